@@ -16,6 +16,7 @@ dependencies:
   - mpmath>=1.3
   - nbval>=0.11
   - pandas>=2.2.2
+  - pyarrow>=16.1
   - pytest>=8.2
   - scikit-learn>=1.5
   - scipy>=1.13

@@ -5,12 +5,10 @@ The submodules ``plots``, ``explorers`` and ``exercises`` load only when you imp
 """
 
 from .datasets import load_fashion_mnist
-from .gradients import gradient_check
-from .linear import softmax_loss, svm_loss
+from .gradients import gradient_check, softmax_loss, svm_loss
 from .losses import cross_entropy, hinge
-from .model import Model
 from .probabilities import log_softmax, logsumexp, softmax
-from .training import DivergenceError, train
+from .training import DivergenceError, Model, train
 
 __all__ = [
     "DivergenceError",

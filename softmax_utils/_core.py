@@ -1,91 +1,91 @@
-"""The two steps under every softmax function: shift by the maximum, then sum the exponentials.
+"""Run a function of rows over an array: along any axes, in blocks, and on several threads."""
 
-Scores arrive as a table with one example per row. They are worked on in blocks that fit the
-processor's cache. A block is transposed, (K, n), with one example per column.
-
-Callers silence NumPy's floating-point warnings, since overflow to -inf and underflow to 0 are
-the right answers here.
-"""
-
-from collections.abc import Iterator
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from math import ceil, prod
 from typing import Any
 
 import numpy as np
+from numpy.lib.array_utils import normalize_axis_tuple
 
-from ._inputs import Array, working_dtype
+Axis = int | tuple[int, ...] | None
+BLOCK_SIZE = 2**17  # numbers; so that a block and its temporaries stay in the processor's cache
+SHORT_ROW = 32  # rows up to this length reduce faster in column-major order (lesson 05)
+THREADS = min(4, os.cpu_count() or 1)
 
-BLOCK_SIZE = 2**16  # numbers
-FEW_CLASSES = 32
+
+class RowError(ValueError):
+    """``RowError(row, complaint)``. The row is renumbered from its block to the whole array."""
+
+    def __str__(self) -> str:
+        return "row {} {}".format(*self.args)
 
 
-def row_slices(table: Any, size: int = BLOCK_SIZE) -> Iterator[slice]:
+def map_rows(function: Callable[..., np.ndarray], x: np.ndarray, axis: Axis) -> np.ndarray:
+    """Apply a function from (n, K) to (n, K), or to (n, 1), along one or more axes of `x`."""
+    if axis == -1 and x.ndim in (1, 2):
+        return map_blocks(function, x) if x.ndim == 2 else map_blocks(function, x[None])[0]
+    if x.ndim == 0:
+        return map_rows(function, x[None], axis).reshape(())
+    axes = normalize_axis_tuple(range(x.ndim) if axis is None else axis, x.ndim)
+    order = [a for a in range(x.ndim) if a not in axes] + list(axes)
+    moved, split = x.transpose(order), x.ndim - len(axes)
+    rows, row = moved.shape[:split], moved.shape[split:]
+    try:
+        result = map_blocks(function, moved.reshape(prod(rows), prod(row)))
+    except RowError as error:
+        index = tuple(map(int, np.unravel_index(error.args[0], rows or 1)))
+        raise RowError(index if len(index) > 1 else index[0], error.args[1]) from None
+    result = result.reshape(rows + (row if result.shape[1] != 1 else (1,) * len(row)))
+    return result.transpose([order.index(a) for a in range(x.ndim)])
+
+
+@np.errstate(all="ignore")  # overflow to inf and underflow to 0 are results, not faults
+def map_blocks(function: Callable[..., np.ndarray], table: np.ndarray, *more: Any) -> np.ndarray:
+    """``function(table, *more)`` in the table's dtype, computed a few rows of each at a time."""
+    if table.size <= BLOCK_SIZE or len(table) == 1:
+        return function(_laid_out(table), *more).astype(table.dtype, "C", copy=False)
+    row_shape = function(table[:0], *(array[:0] for array in more)).shape[1:]
+    result = np.empty((len(table), *row_shape), table.dtype)
+
+    @np.errstate(all="ignore")  # each thread has its own setting
+    def fill(parts: list[slice]) -> None:
+        for part in parts:
+            try:
+                result[part] = function(_laid_out(table[part]), *(array[part] for array in more))
+            except RowError as error:
+                raise RowError(part.start + error.args[0], error.args[1]) from None
+
+    # Each thread gets an equal run of blocks. This one takes the first, so errors come in order.
+    each = ceil(table.size / THREADS / BLOCK_SIZE)
+    parts = row_slices(table, ceil(table.size / THREADS / each))
+    mine, *shares = (parts[start : start + each] for start in range(0, len(parts), each))
+    try:
+        jobs = [_pool(os.getpid()).submit(fill, share) for share in shares]
+    except RuntimeError:  # no thread can start here, as in a browser
+        _pool.cache_clear()
+        mine, jobs = parts, []
+    fill(mine)
+    for job in jobs:
+        job.result()
+    return result
+
+
+def row_slices(table: Any, size: int) -> list[slice]:
     """Cut a table into runs of rows that hold about `size` numbers each."""
-    step = max(1, size // max(1, table.shape[1]))
-    return (slice(start, start + step) for start in range(0, len(table), step))
+    step = ceil(size / max(1, table.shape[1]))
+    return [slice(start, start + step) for start in range(0, len(table), step)]
 
 
-def blocks(scores: Array) -> Iterator[tuple[slice, Array]]:
-    """Yield each run of rows with its (K, n) block, which may be a view of the scores."""
-    classes, dtype = scores.shape[1], working_dtype(scores)
-    for part in row_slices(scores):
-        # NumPy is quick along long runs of adjacent numbers, so few classes are laid out crosswise.
-        block = scores[part].T
-        yield part, block.astype(dtype, order="C" if classes <= FEW_CLASSES else "F", copy=False)
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One pool for each process, since a forked process inherits no threads."""
+    return ThreadPoolExecutor(THREADS - 1)
 
 
-def over_classes(operation: np.ufunc, block: Array, start: float = 0.0) -> Array:
-    """Reduce each example of a block to one number; with no classes, to `start`."""
-    if len(block) <= FEW_CLASSES:
-        return operation.reduce(block, axis=0, initial=start)
-    # The same as above, with less set-up for each example.
-    return operation.reduceat(block.ravel("F"), np.arange(0, block.size, len(block)))
-
-
-def shifted_blocks(
-    scores: Array, temperature: float = 1.0, row_shape: tuple[int, ...] | None = None
-) -> Iterator[tuple[slice, Array, Array]]:
-    """Yield each run of rows, a new block (scores - maximum) / temperature, and the maxima.
-
-    Given `row_shape`, a row with no class to choose is refused, by its index in that shape.
-    """
-    for part, block in blocks(scores):
-        top = over_classes(np.maximum, block, start=-np.inf)
-        shifted = block - top
-        if np.count_nonzero(np.isfinite(top)) < len(top):
-            shifted[block == top] = 0  # inf - inf is NaN, but the maximum lies 0 below itself
-            if row_shape is not None and -np.inf in top:
-                raise _no_candidates(part.start + (top == -np.inf).argmax(), row_shape)
-        if temperature in (0, np.inf):  # in both limits, 0 and -inf stay as they are
-            np.divide(shifted, temperature, out=shifted, where=(shifted < 0) & (shifted > -np.inf))
-        elif temperature != 1:
-            shifted /= np.float64(temperature)  # float32 would round a tiny temperature to 0
-        yield part, shifted, top
-
-
-def log_total(shifted: Array, terms: Array) -> Array:
-    """log(sum(terms)) for each example, where terms = exp(shifted). Overwrites the terms.
-
-    The largest term is exactly 1. Adding the others to it would round away their digits, so
-    they are summed apart from it and handed to log1p.
-    """
-    classes, examples = terms.shape
-    if classes <= FEW_CLASSES:
-        ones = np.floor(terms)  # 1 at the maximum and at any tie with it, otherwise 0
-        terms -= ones
-        return np.log1p(over_classes(np.add, terms) + over_classes(np.add, ones, start=-1))
-    terms[shifted.argmax(axis=0), np.arange(examples)] = 0
-    rest = over_classes(np.add, terms)
-    # Subnormal terms carry few digits, and many of them add up: redo those e^32 times larger.
-    faint = rest < classes * np.finfo(rest.dtype).tiny
-    if np.count_nonzero(faint):
-        scaled = np.exp(shifted[:, faint] + 32) * (shifted[:, faint] < 0)
-        rest[faint] = over_classes(np.add, scaled) * np.exp(-32.0)
-    return np.log1p(rest)
-
-
-def _no_candidates(row: int, row_shape: tuple[int, ...]) -> ValueError:
-    index = tuple(map(int, np.unravel_index(row, row_shape or (1,))))
-    return ValueError(
-        f"row {index[0] if len(index) == 1 else index} has no probabilities: "
-        "it is empty, or each of its scores is -inf or masked"
-    )
+def _laid_out(block: np.ndarray) -> np.ndarray:
+    dtype = np.float32 if block.itemsize < 4 else block.dtype  # sums overflow in float16
+    rows, length = block.shape
+    return block.astype(dtype, "F" if length <= SHORT_ROW and length < rows else "C", copy=False)

@@ -1,18 +1,24 @@
 """Turn what callers pass into arrays, or say what is wrong with it."""
 
+from sys import float_info
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-
-Array = NDArray[Any]
+from numpy.typing import ArrayLike
 
 
-def as_numbers(values: ArrayLike, name: str) -> Array:
+def as_array(values: Any, name: str) -> np.ndarray:
+    """``np.asarray``, except for what it would get silently or obscurely wrong."""
+    if isinstance(values, np.ndarray) and hasattr(values, "mask") and np.ma.is_masked(values):
+        raise TypeError(f"{name} is a masked array; fill or drop its masked entries first")
+    if hasattr(values, "toarray"):
+        raise TypeError(f"{name} is a sparse matrix; make it dense with .toarray()")
+    return np.asarray(values)
+
+
+def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
     """An array of booleans, integers or floats. Arrays are not copied."""
-    if isinstance(values, np.ndarray) and hasattr(values, "mask"):
-        raise TypeError(f"{name} is a masked array, whose mask would be lost; fill it first")
-    array = np.asarray(values)
+    array = as_array(values, name)
     if array.dtype.kind in "biuf":
         return array
     if array.dtype.kind == "O":  # mixed tables, fractions and very long integers arrive like this
@@ -25,33 +31,69 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
     raise TypeError(f"{name} must hold real numbers, but holds {kind or array.dtype}")
 
 
-def as_matrix(values: ArrayLike, name: str, shape: str) -> Array:
+def as_scores(values: ArrayLike, where: ArrayLike | None = None) -> np.ndarray:
+    """Floats keep their type, and the rest become float64. Entries not in `where` become -inf."""
+    scores = values if type(values) is np.ndarray else as_numbers(values, "scores")
+    if scores.dtype.kind != "f":
+        scores = as_numbers(scores, "scores").astype(np.float64)
+    if where is None:
+        return scores
+    keep = as_array(where, "where")
+    if keep.dtype != bool:
+        raise TypeError(f"where must hold booleans (True to keep), but holds {keep.dtype}")
+    try:
+        return np.where(np.broadcast_to(keep, scores.shape), scores, -np.inf)
+    except ValueError:
+        raise ValueError(f"where has shape {keep.shape}, but the scores {scores.shape}") from None
+
+
+def as_matrix(values: ArrayLike, name: str, shape: str) -> np.ndarray:
     matrix = as_numbers(values, name)
     if matrix.ndim != 2:
         raise ValueError(f"{name} must have shape {shape}, but has shape {matrix.shape}")
+    if shape.endswith("K)") and matrix.shape[1] == 1:
+        raise ValueError(
+            f"{name} has one column, but a loss compares two or more classes. For the binary "
+            "cross-entropy of one output z, use the scores [0, z]: put a column of zeros first"
+        )
     return matrix
 
 
-def result_dtype(array: Array) -> np.dtype[Any]:
-    """Floats keep their type; integers and booleans give float64."""
-    return array.dtype if array.dtype.kind == "f" else np.dtype(np.float64)
+def as_setting(value: Any, name: str, high: float = float_info.max) -> float:
+    """One number from 0 to `high`."""
+    if not isinstance(value, (float, int)) and as_numbers(value, name).ndim:
+        raise TypeError(f"{name} must be one number, but is {value!r}")
+    if not 0 <= (number := float(value)) <= high:
+        allowed = {1: "from 0 to 1", np.inf: "at least 0"}.get(high, "finite and at least 0")
+        raise ValueError(f"{name} must be {allowed}, but is {value}")
+    return number
 
 
-def working_dtype(array: Array) -> np.dtype[Any]:
-    """The type to compute in: sums overflow and stall in float16."""
-    return np.promote_types(result_dtype(array), np.float32)
+def as_count(value: Any, name: str) -> int:
+    if not (isinstance(value, int | np.integer) and value > 0):
+        raise ValueError(f"{name} must be a positive whole number, but is {value!r}")
+    return int(value)
 
 
-def one_per_row(labels: Array, rows: int) -> Array:
+def check_same_order(rows: Any, labels: Any) -> None:
+    """Rows meet labels by position, so two pandas indexes must not say otherwise."""
+    if not (hasattr(rows, "iloc") and hasattr(labels, "iloc")) or rows.index.equals(labels.index):
+        return
+    if set(rows.index) == set(labels.index) and list(rows.index) != list(labels.index):
+        raise ValueError(
+            "the labels have the same index as the rows, but in another order. Line them up "
+            "with y.loc[X.index], or pass y.to_numpy() to pair them by position"
+        )
+
+
+def one_per_row(labels: np.ndarray, rows: int) -> np.ndarray:
     """Flatten a column of labels, which would otherwise broadcast to (N, N)."""
     if labels.shape not in [(rows,), (rows, 1)]:
-        raise ValueError(
-            f"expected one label for each of {rows} rows, but the labels have shape {labels.shape}"
-        )
+        raise ValueError(f"expected one label for each of {rows} rows, but got {labels.shape}")
     return labels.reshape(rows)
 
 
-def as_labels(values: ArrayLike, rows: int, classes: int) -> Array:
+def as_labels(values: ArrayLike, rows: int, classes: int) -> np.ndarray:
     """Class indices, (N,), each from 0 to K - 1."""
     labels = one_per_row(as_numbers(values, "labels"), rows)
     if labels.dtype.kind == "f" and (fractional := labels != np.floor(labels)).any():
@@ -67,20 +109,23 @@ def as_labels(values: ArrayLike, rows: int, classes: int) -> Array:
     return labels.astype(np.intp, copy=False)
 
 
-def check_probabilities(targets: Array, name: str = "target probabilities") -> None:
+def check_probabilities(P: np.ndarray, name: str) -> None:
     """Each row must be a distribution, up to the rounding of its type."""
-    if (negative := (targets < 0).any(axis=1)).any():
+    if (negative := (P < 0).any(axis=1)).any():
         raise ValueError(f"{name} in row {negative.argmax()} are negative")
-    totals = targets.sum(axis=1, dtype=np.float64)
-    tolerance = max(1e-5, 4 * float(np.finfo(result_dtype(targets)).eps))
-    if not (close := abs(totals - 1) <= tolerance).all():
+    totals = P.sum(axis=1, dtype=np.float64)
+    if not (close := abs(totals - 1) <= (4e-3 if P.dtype == np.float16 else 1e-5)).all():
         row = close.argmin()
         raise ValueError(f"{name} in row {row} sum to {totals[row]:.6g}, not 1")
 
 
-def in_range(value: float, name: str, high: float = np.inf) -> float:
-    """A finite setting from 0 to `high`."""
-    if not (0 <= value <= high and value < np.inf):
-        allowed = "finite and at least 0" if high == np.inf else f"from 0 to {high:g}"
-        raise ValueError(f"{name} must be {allowed}, but is {value}")
-    return float(value)
+def as_batch(scores: ArrayLike, targets: ArrayLike, soft: bool = False) -> tuple[np.ndarray, ...]:
+    """Scores, (N, K), with their labels, (N,), or if `soft` allows it probabilities, (N, K)."""
+    check_same_order(scores, targets)
+    F, given = as_scores(as_matrix(scores, "scores", "(N, K)")), as_numbers(targets, "labels")
+    if not (soft and given.ndim == 2 and given.shape[1] > 1):
+        return F, as_labels(given, *F.shape)
+    if given.shape != F.shape:
+        raise ValueError(f"target probabilities have shape {given.shape}, but scores {F.shape}")
+    check_probabilities(given, "target probabilities")
+    return F, given

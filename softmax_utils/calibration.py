@@ -5,15 +5,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import Array, as_labels, as_matrix, check_probabilities
+from ._inputs import as_count, as_labels, as_matrix, check_probabilities, check_same_order
 
 
 class Reliability(NamedTuple):
     """One entry for each bin of confidence that is not empty."""
 
-    confidence: Array  #: the mean of the largest probability
-    accuracy: Array
-    share: Array  #: of all examples
+    confidence: np.ndarray  #: the mean of the largest probability
+    accuracy: np.ndarray
+    share: np.ndarray  #: of all examples
 
     @property
     def error(self) -> float:
@@ -29,11 +29,13 @@ def reliability(probabilities: ArrayLike, labels: ArrayLike, bins: int = 10) -> 
         0.4
     """
     P = as_matrix(probabilities, "probabilities", "(N, K)")
+    check_same_order(probabilities, labels)
     check_probabilities(P, "probabilities")
-    if bins < 1 or not len(P):
-        raise ValueError("there must be at least one bin and one example")
+    if not len(P):
+        raise ValueError("there must be at least one example")
     confidence, correct = P.max(axis=1), P.argmax(axis=1) == as_labels(labels, *P.shape)
-    index = np.minimum((confidence * bins).astype(int), bins - 1)
+    confidence = confidence.astype(np.promote_types(P.dtype, "f4"))  # float16 would misplace some
+    index = np.minimum((confidence * as_count(bins, "bins")).astype(int), bins - 1)
     counts = np.bincount(index)
     used = counts > 0
     means = (np.bincount(index, values)[used] / counts[used] for values in (confidence, correct))

@@ -1,21 +1,14 @@
-"""From scores to losses: cross-entropy and the multiclass hinge, with their gradients."""
+"""From scores to losses: cross-entropy and the multiclass hinge."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core import blocks, log_total, over_classes, shifted_blocks
-from ._inputs import (
-    Array,
-    as_labels,
-    as_matrix,
-    as_numbers,
-    check_probabilities,
-    in_range,
-    result_dtype,
-    working_dtype,
-)
+from ._core import map_blocks
+from ._inputs import as_batch, as_setting
+from .probabilities import shift, sum_of_others
 
 Reduction = Literal["mean", "sum", "none"]
 
@@ -26,7 +19,7 @@ def cross_entropy(
     *,
     label_smoothing: float = 0.0,
     reduction: Reduction = "mean",
-) -> Array:
+) -> np.ndarray:
     r"""The softmax loss, computed from scores.
 
     .. math:: L = -\sum_k q_k \log p_k, \qquad p = \operatorname{softmax}(f)
@@ -45,25 +38,23 @@ def cross_entropy(
         >>> cross_entropy([[0, 800]], [[0.5, 0.5]], reduction="none")
         array([400.])
     """
-    scores = as_matrix(scores, "scores", "(N, K)")
-    targets = as_numbers(targets, "targets")
-    if targets.ndim == 2 and targets.shape[1] > 1:
-        if targets.shape != scores.shape:
-            raise ValueError(
-                f"target probabilities have shape {targets.shape}, but scores {scores.shape}"
-            )
-        check_probabilities(targets)
-    elif targets.shape == scores.shape and (targets == 1).all():  # one class, with probability 1
-        targets = np.zeros(len(scores), np.intp)
-    else:
-        targets = as_labels(targets, *scores.shape)
-    smoothing = in_range(label_smoothing, "label_smoothing", high=1)
-    return _reduce(cross_entropy_rows(scores, targets, smoothing=smoothing), reduction, scores)
+    F, targets = as_batch(scores, targets, soft=True)
+    smoothing = as_setting(label_smoothing, "label_smoothing", high=1)
+
+    def of_rows(F: np.ndarray, targets: np.ndarray) -> np.ndarray:
+        shifted = shift(F)
+        log_total = np.log1p(sum_of_others(shifted))
+        if targets.ndim == 1 and not smoothing:
+            return log_total[:, 0] - shifted[np.arange(len(F)), targets]
+        Q = target_rows(targets, F, smoothing)
+        return np.where(Q > 0, Q * (log_total - shifted), 0).sum(axis=1)  # 0 log 0 is 0
+
+    return _over_batch(of_rows, F, targets, reduction)
 
 
 def hinge(
     scores: ArrayLike, labels: ArrayLike, *, margin: float = 1.0, reduction: Reduction = "mean"
-) -> Array:
+) -> np.ndarray:
     r"""The multiclass SVM loss: how far each wrong class reaches into the margin.
 
     .. math:: L = \sum_{k \ne y} \max(0,\ f_k - f_y + \Delta)
@@ -78,70 +69,40 @@ def hinge(
         >>> hinge([[5, 0, 0], [1, 2, 0.5]], [0, 0], reduction="none")
         array([0. , 2.5])
     """
-    scores = as_matrix(scores, "scores", "(N, K)")
-    labels = as_labels(labels, *scores.shape)
-    return _reduce(hinge_rows(scores, labels, margin=in_range(margin, "margin")), reduction, scores)
+    F, y = as_batch(scores, labels)
+    margin = as_setting(margin, "margin")
+    return _over_batch(lambda F, y: violations(F, y, margin).sum(axis=1), F, y, reduction)
+
+
+def violations(F: np.ndarray, y: np.ndarray, margin: float = 1.0) -> np.ndarray:
+    """The terms of the hinge, (N, K), with 0 for each true class."""
+    rows = np.arange(len(F))
+    violation = np.maximum(0, F - F[rows, y][:, None] + margin)
+    violation[rows, y] = 0
+    return violation
+
+
+def target_rows(targets: np.ndarray, F: np.ndarray, smoothing: float = 0.0) -> np.ndarray:
+    """Labels as one-hot rows like those of F, or probabilities as they are; then smoothed."""
+    Q = np.zeros_like(F)
+    if targets.ndim == 1:
+        Q[np.arange(len(F)), targets] = 1
+    else:
+        Q += targets
+    return (1 - smoothing) * Q + smoothing / F.shape[1] if smoothing else Q
 
 
 @np.errstate(all="ignore")
-def cross_entropy_rows(
-    scores: Array, targets: Array, gradient: Array | None = None, smoothing: float = 0.0
-) -> Array:
-    """Each row's loss, for checked inputs. Writes dL/dscores = p - q into `gradient`, if given."""
-    rows, classes = scores.shape
-    losses = np.empty(rows, working_dtype(scores))
-    for part, block, _ in shifted_blocks(scores, row_shape=(rows,)):
-        terms = np.exp(block)
-        if gradient is not None:
-            slope = gradient[part].T
-            np.divide(terms, over_classes(np.add, terms), out=slope)
-        normalizer = log_total(block, terms)
-        if targets.ndim == 1 and not smoothing:
-            true = targets[part], np.arange(len(normalizer))
-            losses[part] = normalizer - block[true]
-            if gradient is not None:
-                slope[true] = np.expm1(-losses[part])  # p - 1, with its digits when p is near 1
-        else:
-            q = np.empty_like(block)
-            q[...] = (
-                targets[part].T
-                if targets.ndim == 2
-                else np.arange(classes)[:, None] == targets[part]
-            )
-            q = (1 - smoothing) * q + smoothing / classes
-            block[q == 0] = 0  # 0 log 0 is 0
-            losses[part] = over_classes(np.add, q * (normalizer - block))
-            if gradient is not None:
-                slope -= q
-    return losses
-
-
-@np.errstate(all="ignore")
-def hinge_rows(
-    scores: Array, labels: Array, gradient: Array | None = None, margin: float = 1.0
-) -> Array:
-    """Each row's loss, for checked inputs. Writes a subgradient into `gradient`, if given."""
-    losses = np.empty(len(scores), working_dtype(scores))
-    for part, block in blocks(scores):
-        true = labels[part], np.arange(block.shape[1])
-        violation = np.maximum(block - block[true] + margin, 0)
-        violation[true] = 0
-        losses[part] = over_classes(np.add, violation)
-        if gradient is not None:
-            violated = np.ceil(np.minimum(violation, 1))  # 0 or 1; a NaN stays NaN
-            violated[true] = -over_classes(np.add, violated)
-            gradient[part] = violated.T
-    return losses
-
-
-@np.errstate(all="ignore")
-def _reduce(losses: Array, reduction: Reduction, scores: Array) -> Array:
+def _over_batch(
+    of_rows: Callable[..., np.ndarray], F: np.ndarray, targets: np.ndarray, reduction: Reduction
+) -> np.ndarray:
+    losses = map_blocks(of_rows, F.astype(np.promote_types(F.dtype, "f4"), copy=False), targets)
     if reduction == "mean":
         if not len(losses):
             raise ValueError("the batch is empty, so it has no mean loss")
-        losses = np.add.reduce(losses / np.float64(len(losses)))  # summing first could overflow
+        losses = (losses / np.float64(len(losses))).sum()  # summing first could overflow
     elif reduction == "sum":
-        losses = np.add.reduce(losses)
+        losses = losses.sum()
     elif reduction != "none":
         raise ValueError(f"reduction must be 'mean', 'sum' or 'none', but is {reduction!r}")
-    return losses.astype(result_dtype(scores), copy=False)
+    return losses.astype(F.dtype, copy=False)

@@ -1,20 +1,15 @@
 """From scores to probabilities: softmax, log-softmax and log-sum-exp."""
 
-from math import prod
-
 import numpy as np
-from numpy.lib.array_utils import normalize_axis_tuple
 from numpy.typing import ArrayLike
 
-from ._core import log_total, over_classes, shifted_blocks
-from ._inputs import Array, as_numbers, result_dtype
-
-Axis = int | tuple[int, ...] | None
+from ._core import Axis, RowError, map_rows
+from ._inputs import as_scores, as_setting
 
 
 def softmax(
     x: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0, where: ArrayLike | None = None
-) -> Array:
+) -> np.ndarray:
     r"""Turn scores into probabilities.
 
     .. math:: p_k = \frac{e^{x_k / T}}{\sum_j e^{x_j / T}}
@@ -38,12 +33,21 @@ def softmax(
         >>> softmax([1000, 1000, 5000], where=[True, True, False])
         array([0.5, 0.5, 0. ])
     """
-    return _normalize(x, axis, temperature, where, log=False)
+    T = as_setting(temperature, "temperature", np.inf)
+
+    def of_rows(F: np.ndarray) -> np.ndarray:
+        shifted = shift(F, T)
+        terms = np.exp(shifted, out=shifted)
+        terms /= terms.sum(axis=1, keepdims=True)
+        return terms
+
+    P = map_rows(of_rows, as_scores(x, where), axis)
+    return P if where is None else np.where(where, P, 0)  # even beside a NaN
 
 
 def log_softmax(
     x: ArrayLike, axis: Axis = -1, *, temperature: float = 1.0, where: ArrayLike | None = None
-) -> Array:
+) -> np.ndarray:
     r"""The logarithm of :func:`softmax`, accurate where a probability rounds to 0 or to 1.
 
     .. math:: \log p_k = x_k / T - \log \sum_j e^{x_j / T}
@@ -56,13 +60,20 @@ def log_softmax(
         >>> print(f"{log_softmax([40.0, 0.0])[0]:.6e}")
         -4.248354e-18
     """
-    return _normalize(x, axis, temperature, where, log=True)
+    T = as_setting(temperature, "temperature", np.inf)
+
+    def of_rows(F: np.ndarray) -> np.ndarray:
+        shifted = shift(F, T)
+        shifted -= np.log1p(sum_of_others(shifted))
+        return shifted
+
+    log_P = map_rows(of_rows, as_scores(x, where), axis)
+    return log_P if where is None else np.where(where, log_P, -np.inf)
 
 
-@np.errstate(all="ignore")
 def logsumexp(
     x: ArrayLike, axis: Axis = -1, *, where: ArrayLike | None = None, keepdims: bool = False
-) -> Array:
+) -> np.ndarray:
     r"""The logarithm of softmax's denominator, without overflow.
 
     .. math:: \operatorname{LSE}(x) = \log \sum_j e^{x_j}
@@ -80,60 +91,44 @@ def logsumexp(
         >>> logsumexp([[1000, 1000], [999, 0]]).round(4)
         array([1000.6931,  999.    ])
     """
-    scores = as_numbers(x, "scores")
-    table, row_shape, axes = _as_rows(scores, axis, where)
-    result = np.empty(len(table), result_dtype(scores))
-    for part, block, top in shifted_blocks(table):
-        result[part] = top + log_total(block, np.exp(block))
-    result = result.reshape(row_shape)
-    return np.expand_dims(result, axes) if keepdims and scores.ndim else result[()]
+
+    def of_rows(F: np.ndarray) -> np.ndarray:
+        top = F.max(axis=1, keepdims=True, initial=-np.inf)
+        return np.where(np.isinf(top), top, top + np.log1p(sum_of_others(F - top)))
+
+    result = map_rows(of_rows, as_scores(x, where), axis)
+    return (result if keepdims else result.squeeze(axis))[()]
 
 
-@np.errstate(all="ignore")
-def _normalize(
-    x: ArrayLike, axis: Axis, temperature: float, where: ArrayLike | None, log: bool
-) -> Array:
-    if getattr(temperature, "ndim", 0) or not temperature >= 0:
-        raise ValueError(f"temperature must be one number, at least 0, but is {temperature}")
-    scores = as_numbers(x, "scores")
-    table, row_shape, axes = _as_rows(scores, axis, where)
-    result = np.empty(table.shape, result_dtype(scores))
-    for part, block, _ in shifted_blocks(table, temperature, row_shape):
-        if log:
-            np.subtract(block, log_total(block, np.exp(block)), out=result[part].T)
-        else:
-            np.exp(block, out=block)
-            np.divide(block, over_classes(np.add, block), out=result[part].T)
-    if axes == (scores.ndim - 1,) or not scores.ndim:
-        result = result.reshape(scores.shape)
-    else:
-        result = result.reshape(row_shape + tuple(scores.shape[a] for a in axes))
-        result = np.moveaxis(result, range(-len(axes), 0), axes)
-    if where is not None:  # even beside a NaN
-        np.copyto(result, -np.inf if log else 0, where=np.logical_not(where))
-    return result
+def shift(F: np.ndarray, T: float = 1.0) -> np.ndarray:
+    """Each row less its maximum, over the temperature: at most 0, so exp cannot overflow."""
+    top = F.max(axis=1, keepdims=True, initial=-np.inf)
+    shifted = F - top
+    if np.count_nonzero(np.isinf(top)):
+        if (empty := top == -np.inf).any():
+            reason = "it is empty, or each of its scores is -inf or masked"
+            raise RowError(empty.argmax(), f"has no probabilities: {reason}")
+        shifted[top == F] = 0  # inf - inf is NaN, but the maximum lies 0 below itself
+    if T in (0, np.inf):  # in both limits, 0 and -inf stay as they are
+        shifted[(shifted < 0) & (shifted > -np.inf)] /= T
+    elif T != 1:
+        shifted /= np.float64(T)  # float32 would round a tiny temperature to 0
+    return shifted
 
 
-def _as_rows(
-    scores: Array, axis: Axis, where: ArrayLike | None
-) -> tuple[Array, tuple[int, ...], tuple[int, ...]]:
-    """The masked scores as (rows, classes), the shape that the rows had, and the class axes."""
-    if where is not None:
-        mask = np.asarray(where)
-        if mask.dtype != bool:
-            raise TypeError(f"where must hold booleans (True to keep), but holds {mask.dtype}")
-        try:
-            scores = np.where(np.broadcast_to(mask, scores.shape), scores, -np.inf)
-        except ValueError:
-            raise ValueError(
-                f"where has shape {mask.shape}, which does not fit scores of shape {scores.shape}"
-            ) from None
-    if axis == -1 and scores.ndim:
-        row_shape, classes = scores.shape[:-1], scores.shape[-1]
-        return scores.reshape(prod(row_shape), classes), row_shape, (scores.ndim - 1,)
-    scores = np.atleast_1d(scores)
-    axes = normalize_axis_tuple(range(scores.ndim) if axis is None else axis, scores.ndim)
-    others = tuple(a for a in range(scores.ndim) if a not in axes)
-    row_shape = tuple(scores.shape[a] for a in others)
-    classes = prod(scores.shape[a] for a in axes)
-    return scores.transpose(others + axes).reshape(prod(row_shape), classes), row_shape, axes
+def sum_of_others(shifted: np.ndarray) -> np.ndarray:
+    """Each row's sum of exp(shifted), without the maximum's 1, which would round the rest away."""
+    terms = np.exp(shifted)
+    if shifted.shape[1] <= 64:  # argmax is slow on short rows, so take out every 1 ...
+        is_top = shifted == 0
+        terms -= is_top
+        rest = terms.sum(axis=1, keepdims=True)
+        if np.count_nonzero(is_top) > np.count_nonzero(rest >= 0):  # ... and put back any ties
+            rest += is_top.sum(axis=1, keepdims=True) - 1
+        return rest
+    terms[np.arange(len(terms)), shifted.argmax(axis=1)] = 0
+    rest = terms.sum(axis=1, keepdims=True)
+    # Subnormal terms have few digits, and hundreds of them add up: redo those e^32 times larger.
+    if np.count_nonzero(faint := rest[:, 0] < shifted.shape[1] * np.finfo(rest.dtype).tiny):
+        rest[faint, 0] = (np.exp(shifted[faint] + 32) * (shifted[faint] < 0)).sum(1) / np.exp(32)
+    return rest

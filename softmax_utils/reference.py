@@ -4,10 +4,8 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from ._inputs import Array
 
-
-def precise_log_softmax(scores: Array) -> Array:
+def precise_log_softmax(scores: np.ndarray) -> np.ndarray:
     """The log-softmax of one row of scores, rounded to float64 only at the end."""
     with localcontext(prec=360):  # enough to add the smallest float64 to 1 and keep its digits
         exact = [Decimal(float(score)) for score in scores]

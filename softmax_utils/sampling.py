@@ -1,14 +1,15 @@
 """Choose a class at random from scores, as a language model chooses its next token."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ._inputs import Array
+from ._inputs import as_count, as_scores, as_setting
 from .probabilities import softmax
 
 
 def filtered(
-    scores: Array, temperature: float = 1.0, top_k: int | None = None, top_p: float = 1.0
-) -> Array:
+    scores: ArrayLike, temperature: float = 1.0, top_k: int | None = None, top_p: float = 1.0
+) -> np.ndarray:
     """Probabilities, along the last axis, after temperature, then top-k, then top-p.
 
     Top-k keeps the k highest scores. Top-p keeps the fewest classes whose probabilities reach p.
@@ -17,13 +18,15 @@ def filtered(
         >>> filtered(np.log([0.5, 0.3, 0.2]), top_p=0.7).round(3)
         array([0.625, 0.375, 0.   ])
     """
-    if (top_k is not None and top_k < 1) or not 0 < top_p <= 1:
-        raise ValueError("top_k must be at least 1, and top_p above 0 and at most 1")
-    order = np.argsort(-np.asarray(scores, dtype=float), axis=-1, kind="stable")
+    F = np.atleast_1d(as_scores(scores))
+    if not as_setting(top_p, "top_p", high=1):
+        raise ValueError("top_p must be above 0")
+    order = np.argsort(-F, axis=-1, kind="stable")
     rank = np.argsort(order, axis=-1)
-    keep = rank < (top_k or order.shape[-1])
-    if top_p < 1:
-        ranked = np.take_along_axis(softmax(scores, temperature=temperature, where=keep), order, -1)
-        needed = np.sum(ranked.cumsum(axis=-1) < top_p - 1e-12, axis=-1, keepdims=True) + 1
-        keep &= rank < needed
-    return softmax(scores, temperature=temperature, where=keep)
+    keep = rank < (F.shape[-1] if top_k is None else as_count(top_k, "top_k"))
+    if top_p < 1:  # in float64, since a long running total stalls in a narrower type
+        P = softmax(F.astype(np.float64), temperature=temperature, where=keep)
+        totals = np.take_along_axis(P, order, axis=-1).cumsum(axis=-1)
+        keep &= rank <= np.sum(totals < top_p - 1e-12, axis=-1, keepdims=True)
+    keep |= np.isnan(F).any(axis=-1, keepdims=True)  # a NaN has no rank, so it spoils its row
+    return softmax(F, temperature=temperature, where=keep)

@@ -21,8 +21,8 @@ def true_log_softmax(row):
 def assert_within_bound(row):
     info, K = np.finfo(row.dtype), len(row)
     bound = (float(row.max()) - float(row.min()) + 8) * float(info.eps)
-    truth, batch = true_log_softmax(row), np.array([row, row, row])
-    labels = [0, row.argmax(), K - 1]
+    truth, batch = true_log_softmax(row), np.array([row] * 39)  # enough rows to be transposed
+    labels = [0, row.argmax(), K - 1] * 13
     q = np.full(K, 1 / K)
     pairs = [
         *zip(log_softmax(batch)[1], truth, strict=True),
@@ -30,7 +30,7 @@ def assert_within_bound(row):
         *zip(
             cross_entropy(batch, labels, reduction="none"), [-truth[k] for k in labels], strict=True
         ),
-        (cross_entropy(batch, [q, q, q]), -mpmath.fsum(truth) / K),
+        (cross_entropy(batch, [q] * 39), -mpmath.fsum(truth) / K),
     ]
     for got, true in pairs:
         if float(info.tiny) <= abs(true) <= float(info.max):
@@ -39,7 +39,7 @@ def assert_within_bound(row):
 
 @given(
     st.sampled_from(["f2", "f4", "f8"]),
-    st.sampled_from([2, 3, 10, 17, 32, 33, 200]),
+    st.sampled_from([2, 3, 10, 17, 32, 33, 64, 65, 200]),
     st.sampled_from([1e-6, 1e-3, 0.3, 3, 30, 300]),
     st.floats(-1000, 1000),
     st.integers(0, 2**32),
@@ -48,7 +48,7 @@ def test_random_rows(dtype, classes, scale, offset, seed):
     assert_within_bound((np.random.default_rng(seed).normal(offset, scale, classes)).astype(dtype))
 
 
-@given(st.lists(st.floats(-700, 700), min_size=1, max_size=8))
+@given(st.lists(st.floats(-700, 700), min_size=2, max_size=8))
 def test_rows_that_hypothesis_finds_awkward(row):
     assert_within_bound(np.array(row))
 
@@ -56,6 +56,11 @@ def test_rows_that_hypothesis_finds_awkward(row):
 @given(st.sampled_from(["f4", "f8"]), st.sampled_from([16, 32, 33, 128]), st.floats(0, 1))
 def test_equal_terms_whose_rounding_errors_all_agree(dtype, classes, lead):
     assert_within_bound(np.array([lead] + [0] * (classes - 1), dtype))
+
+
+@pytest.mark.parametrize("dtype, lead", [("f4", 91), ("f8", 712)])
+def test_a_short_row_of_subnormal_terms(dtype, lead):
+    assert_within_bound(np.array([lead] + [0] * 63, dtype))
 
 
 @pytest.mark.parametrize("dtype, lead", [("f4", 95), ("f8", 716), ("f4", 0.1), ("f8", 0.1)])

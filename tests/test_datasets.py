@@ -72,6 +72,14 @@ def test_a_bad_file_is_named(tmp_path, content):
         load_fashion_mnist("full", folder=tmp_path)
 
 
+@pytest.mark.parametrize("images", [IMAGES[:0], IMAGES[:, :0]])
+def test_a_file_of_no_images_is_named(tmp_path, images):
+    for name in FILES:
+        (tmp_path / name).write_bytes(idx(images if "images" in name else LABELS[: len(images)]))
+    with pytest.raises(ValueError, match="train-images.* is empty"):
+        load_fashion_mnist("full", folder=tmp_path)
+
+
 @pytest.fixture
 def publisher(tmp_path, monkeypatch):
     state = SimpleNamespace(fault=None, requests=0, cache=tmp_path / "cache")

@@ -10,7 +10,7 @@ from matplotlib.text import Text
 from scipy.optimize import minimize
 
 import softmax_utils as su
-from softmax_utils.plots.quick import Readout
+from softmax_utils.plots.artists import Readout
 from softmax_utils.saving import WIDGET_VIEW
 
 

@@ -20,7 +20,7 @@ def test_a_second_start_keeps_edits_and_restores_what_is_missing(tmp_path, capsy
     (folder / "03_log_loss.ipynb").unlink()
     start(folder)
     assert (folder / FIRST).read_text() == "my work"
-    assert len(list(folder.glob("*.ipynb"))) == 8
+    assert len(list(folder.glob("*.ipynb"))) == len(list(launcher.LESSONS.glob("*.ipynb"))) > 0
     assert "newer" not in capsys.readouterr().out.replace(str(folder), "")
 
 

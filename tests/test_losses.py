@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,7 +25,6 @@ rng = np.random.default_rng(0)
         ([[2, 0], [0, 2]], [[0], [1]], 0.1269280110429725),
         ([[2, 0], [0, 2]], [0.0, 1.0], 0.1269280110429725),
         ([[2, 0], [0, 2]], [False, True], 0.1269280110429725),
-        ([[5]], [[1.0]], 0),
         ([[0, 1e308]] * 4, [0] * 4, 1e308),
     ],
 )
@@ -114,53 +114,37 @@ def test_scikit_learns_optimum_is_ours():
     assert_allclose(softmax_loss(peer.coef_.T, X, y, reg)[1], 0, atol=1e-6)
 
 
-@pytest.mark.parametrize("offset", [0, 3e-6, -3e-6, 9.9e-6, 1e-9, 3e-11, -1e-13])
-def test_gradient_check_tells_a_kink_from_an_error(offset):
-    W = [[1 + offset, 0]]
-    result = gradient_check(lambda W: svm_loss(W, [[1]], [0]), W)
-    assert result.passed and result.kinks == (2 if abs(offset) < 1e-10 else 0)
-    assert not gradient_check(lambda W: (svm_loss(W, [[1]], [0])[0], [[1, -1]]), W)
+@pytest.mark.parametrize("labels", [[[1], [1]], [0, 0], [0, 1], [[0.2], [0.9]]])
+def test_one_output_unit_is_pointed_to_the_binary_loss(labels):
+    z = np.array([[-5.0], [3.0]])
+    for loss in cross_entropy, hinge:
+        with pytest.raises(ValueError, match="binary cross-entropy"):
+            loss(z, labels)
+    for loss in softmax_loss, svm_loss:
+        with pytest.raises(ValueError, match="binary cross-entropy"):
+            loss([[1.0]], z, labels)
 
 
-@pytest.mark.parametrize("dtype", ["f4", "i8"])
+def test_labels_whose_index_is_in_another_order_are_refused():
+    F, y = pd.DataFrame([[2.0, 0], [0, 2]]), pd.Series([0, 1])
+    for loss in cross_entropy, hinge, lambda X, y: softmax_loss(np.eye(2), X, y)[0]:
+        assert loss(F, y) == loss(F[::-1], y[::-1]) == loss(F, y.set_axis([7, 3]))
+        with pytest.raises(ValueError, match="same index"):
+            loss(F, y[::-1])
+
+
+def test_float16_losses_are_averaged_in_a_wider_type():
+    assert cross_entropy(np.float16([[-40000, 40000], [0, 0]]), [0, 0]) == np.float16(40000)
+
+
 @pytest.mark.parametrize("loss", [softmax_loss, svm_loss])
-def test_gradient_check_works_in_float64(loss, dtype):
-    W, X = rng.integers(-2, 3, (3, 4)).astype(dtype), rng.integers(-2, 3, (20, 3)).astype(dtype)
-    y = rng.integers(0, 4, 20)
-    assert gradient_check(lambda W: loss(W, X, y, 0.1), W).passed
-
-
-def test_gradient_check_passes_where_kinks_face_both_ways():
-    assert gradient_check(lambda W: svm_loss(W, [[1], [-1]], [0, 1], 0.0), [[1, 0]]).passed
-
-
-@pytest.mark.parametrize("factor", [1.001, 0, -1, nan])
-def test_gradient_check_fails_a_wrong_gradient(factor):
-    assert not gradient_check(lambda w: (np.sum(w**3), factor * 3 * w**2), [1.0, 2.0])
-
-
-@pytest.mark.parametrize("scale", [1, 1e4, 1e6])
-@pytest.mark.parametrize("factor", [1, 0, 2])
-def test_gradient_check_does_not_take_a_sharp_bend_for_a_kink(scale, factor):
-    def objective(W):
-        loss, dW = softmax_loss(W, scale * np.array([[3], [5], [8], [7]]), [0, 1, 1, 0])
-        return loss, factor * dW
-
-    assert gradient_check(objective, np.zeros((1, 2))).passed == (factor == 1)
-
-
-@pytest.mark.parametrize("where, value", [(-1, 0), (0, 0), ((300, 3), nan)])
-def test_a_sampled_gradient_check_sees_the_biases_and_any_nan(where, value):
-    def objective(W):
-        dW = 2 * W
-        dW[where] = value
-        return np.sum(W**2), dW
-
-    assert not gradient_check(objective, np.ones((785, 10)))
-
-
-def test_gradient_check_with_huge_weights_and_misuse():
-    assert gradient_check(lambda w: (np.sum(w**2), 2 * w), [1e12, 1]).passed
-    for misused in [np.sum, lambda w: (w**2, 2 * w)]:
-        with pytest.raises(ValueError, match="must return"):
-            gradient_check(misused, [1, 2])
+def test_the_gradients_dtype_and_bad_linear_problems(loss):
+    for dtype, wanted in ("f2", "f2"), ("f4", "f4"), ("i8", "f8"):
+        assert loss(np.ones((1, 2), dtype), np.ones((1, 1), dtype), [0])[1].dtype == wanted
+    for X, reg, message in [
+        ([[1, 1]], 0, "agree on D"),
+        (np.ones((0, 1)), 0, "empty"),
+        ([[1]], -1, "reg"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            loss([[0, 0]], X, [0] * len(X), reg)

@@ -8,9 +8,8 @@ from numpy.testing import assert_allclose
 import softmax_utils as su
 from softmax_utils import plots
 from softmax_utils.calibration import reliability
-from softmax_utils.plots.quick import Pixels, Readout
-from softmax_utils.plots.regions import _region
-from softmax_utils.sampling import filtered
+from softmax_utils.plots.artists import Pixels, Readout
+from softmax_utils.plots.lesson05 import _region
 
 
 def readouts(ax):
@@ -69,7 +68,9 @@ def test_each_region_is_where_its_class_wins(seed):
     rng = np.random.default_rng(seed)
     W, points = rng.normal(size=(3, 3)), rng.uniform(-4.4, 4.4, (300, 2))
     for k in range(3):
-        inside = Path(_region(W, k)).contains_points(points)
+        inside = Path(
+            _region(W, k, 4.5 * np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]))
+        ).contains_points(points)
         assert np.array_equal(inside, (points @ W[:2] + W[2]).argmax(axis=1) == k)
 
 
@@ -81,16 +82,3 @@ def test_reliability_bins():
         plots.reliability({"": table}).axes[0].collections[1].get_offsets(),
         [[0.64, 0.5], [0.975, 1]],
     )
-
-
-@pytest.mark.parametrize(
-    "options, kept",
-    [
-        ({}, [2, 5, 3]),
-        ({"top_k": 2}, [0, 5, 3]),
-        ({"top_p": 0.5}, [0, 1, 0]),
-        ({"top_p": 0.51}, [0, 5, 3]),
-    ],
-)
-def test_sampling_filters(options, kept):
-    assert_allclose(filtered(np.log([0.2, 0.5, 0.3]), **options), np.divide(kept, sum(kept)))

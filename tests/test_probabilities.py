@@ -3,6 +3,7 @@ import sys
 
 import numpy as np
 import pytest
+import scipy.sparse
 import scipy.special
 from numpy import inf, nan
 from numpy.testing import assert_allclose, assert_array_equal
@@ -44,7 +45,7 @@ def test_logsumexp_limits(row, expected, padded):
 
 @pytest.mark.parametrize("function", ALL)
 @pytest.mark.parametrize("axis", [0, 1, -1, (0, 2), (2, 0), None])
-@pytest.mark.parametrize("shape", [(3, 4, 5), (40, 2, 70), (1, 1, 1), (9000, 3, 4)])
+@pytest.mark.parametrize("shape", [(3, 4, 5), (40, 2, 70), (1, 1, 1), (15000, 3, 4)])
 def test_any_axis_and_layout_agrees_with_scipy(function, axis, shape):
     x = rng.normal(size=shape)
     expected = getattr(scipy.special, function.__name__)(x, axis=axis)
@@ -94,10 +95,12 @@ def test_masked_entries_get_nothing(hidden, temperature):
 
 @pytest.mark.parametrize("function", [softmax, log_softmax])
 def test_a_row_without_candidates_is_named(function):
-    x = np.zeros((50_000, 2))
-    x[40_000] = -inf
-    with pytest.raises(ValueError, match="row 40000 "):
+    x = np.zeros((500_000, 2))
+    x[[200_000, 260_000, 400_000]] = -inf
+    with pytest.raises(ValueError, match="row 200000 "):
         function(x)
+    with pytest.raises(ValueError, match="row 1 "):
+        function([[0, -inf], [0, -inf]], axis=0)
     with pytest.raises(ValueError, match=r"row \(1, 0\) "):
         function(np.zeros((2, 2, 3)), where=np.array([True, False])[:, None, None])
 
@@ -106,6 +109,10 @@ def test_a_row_without_candidates_is_named(function):
 @pytest.mark.parametrize("temperature", [0, 1e-300])
 def test_cold_limit_shares_ties(dtype, temperature):
     assert_array_equal(softmax(np.array([3, 1, 3], dtype), temperature=temperature), [0.5, 0, 0.5])
+
+
+def test_a_tie_is_not_hidden_by_a_nan_in_another_row():
+    assert_allclose(log_softmax([[nan, 0], [3, 3]])[1], -np.log(2))
 
 
 def test_temperature_divides_the_scores():
@@ -119,6 +126,11 @@ def test_temperature_divides_the_scores():
         ([1, 2], {"temperature": -1}, "temperature"),
         ([1, 2], {"temperature": nan}, "temperature"),
         ([1, 2], {"temperature": np.ones(2)}, "one number"),
+        ([1, 2], {"temperature": [1, 2]}, "temperature must be one number"),
+        ([1, 2], {"temperature": "1"}, "temperature.*text"),
+        ([1, 2], {"temperature": None}, "temperature.*None"),
+        (scipy.sparse.csr_array([[1, 2]]), {}, "sparse.*toarray"),
+        ([1, 2], {"where": np.ma.array([True, True], mask=[0, 1])}, "masked array"),
         ([1j, 2], {}, "complex"),
         (np.array([np.complex128(1j), 2], object), {}, "real numbers"),
         (["1", "2"], {}, "text"),

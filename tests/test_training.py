@@ -2,16 +2,28 @@ import tracemalloc
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
+import scipy.sparse
+from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import datasets
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from softmax_utils import DivergenceError, cross_entropy, gradient_check, load_fashion_mnist, train
+from softmax_utils import (
+    DivergenceError,
+    cross_entropy,
+    gradient_check,
+    hinge,
+    load_fashion_mnist,
+    softmax,
+    train,
+)
 from softmax_utils.datasets import clouds, spiral
-from softmax_utils.losses import cross_entropy_rows
+from softmax_utils.gradients.scores import cross_entropy_gradient
+from softmax_utils.training.features import principal_axes
 
 X, y = clouds()
 LOSSES = ["softmax", "svm"]
@@ -44,6 +56,11 @@ RAW = {
     "uint8": (X * 30 + 128).astype("u1"),
     "int64 timestamps": (X * 1e6).astype("i8") + 1_700_000_000_000_000_000,
     "float16": (X * 1e4).astype("f2"),
+    "the largest floats": X / abs(X).max() * 1e308,
+    "the largest float32": (X / abs(X).max() * 3e38).astype("f4"),
+    "a subnormal column": np.column_stack([X, 1e-44 * X[:, 0]]).astype("f4"),
+    "column-major": np.asfortranarray(X),
+    "an Arrow table": pyarrow.table({"a": X[:, 0], "b": X[:, 1]}),
     "lists": X.tolist(),
     "mixed table": pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "c": X[:, 0] > 0}),
 }
@@ -94,6 +111,19 @@ def test_constant_features_learn_the_class_shares():
         ([[1], [2]], ["a", 1], {}, "mix text and numbers"),
         (X, X[:, 0], {}, "not class labels"),
         (np.empty((0, 2)), [], {}, "empty"),
+        (np.empty((2, 0)), [0, 1], {}, "no columns"),
+        (X, np.ma.masked_equal(y, 2), {}, "y is a masked array"),
+        (np.ma.masked_less(X, 0), y, {}, "X is a masked array"),
+        ([[1], [2]], [0, np.nan], {}, "row 1 is missing"),
+        ([[1], [2]], np.array(["2020", "NaT"], "M8[Y]"), {}, "row 1 is missing"),
+        (scipy.sparse.csr_array(X), y, {}, "sparse.*toarray"),
+        (pyarrow.table({"a": [1, None]}), [0, 1], {}, "NaN in row 1, column 'a'"),
+        (pd.DataFrame(X), pd.Series(y)[::-1], {}, "same index"),
+        (X, y, {"validation": (pd.DataFrame(X), pd.Series(y)[::-1])}, "same index"),
+        (X, y, {"hidden": 0}, "hidden"),
+        (X, y, {"batch_size": 2.5}, "batch_size"),
+        (X, y, {"step_size": [1, 2]}, "step_size must be one number"),
+        (X, y, {"label_smoothing": 2}, "label_smoothing"),
         (X, y, {"loss": "hinge"}, "'softmax' or 'svm'"),
         (X, y, {"validation": 0.2}, "a pair"),
         (X, y, {"validation": (X[:0], y[:0])}, "empty"),
@@ -111,8 +141,12 @@ def test_bad_input_is_named(features, labels, options, message):
 def test_other_columns_are_refused():
     table = pd.DataFrame(X, columns=["a", "b"])
     model = train(table, y, epochs=1)
-    with pytest.raises(ValueError, match="column 0 is 'b', but was 'a'"):
-        model.predict(table[["b", "a"]])
+    with pytest.raises(ValueError, match="no column 'b'"):
+        model.predict(table.rename(columns={"b": "c"}))
+    with pytest.raises(ValueError, match="a column 'c'"):
+        model.predict(table.assign(c=0))
+    with pytest.raises(ValueError, match="row 1 of X is so far"):
+        model.predict([[0, 0], [1e300, 0]])
     with pytest.raises(ValueError, match="1 columns, but had 2"):
         model.predict(X[:, :1])
 
@@ -137,11 +171,92 @@ def test_the_seed_alone_fixes_the_model():
     assert not np.array_equal(scores(), scores(seed=1))
 
 
-def test_history():
-    model = train(X, y, epochs=4, validation=(X, y))
-    assert [len(values) for values in model.history.values()] == [4] * 4
-    assert model.history["loss"][0] == pytest.approx(np.log(3))
-    assert model.history["validation_loss"][-1] == pytest.approx(cross_entropy(model.scores(X), y))
+@pytest.mark.parametrize("loss, measure", [("softmax", cross_entropy), ("svm", hinge)])
+def test_history_holds_what_its_names_say(loss, measure):
+    (A, a), (B, b), seen = clouds(spread=1.2), clouds(spread=1.2, seed=1), []
+
+    def watch(step, model):
+        seen.append([step, measure(model.scores(A), a), model.score(A, a)])
+        seen[-1] += [measure(model.scores(B), b), model.score(B, b)]
+
+    options = {"epochs": 4, "batch_size": 90, "validation": (B, b + 0.0), "callback": watch}
+    history = train(A, a, loss=loss, **options).history
+    steps, losses, accuracies, *validation = np.transpose(seen)
+    assert steps.tolist() == [0, 1, 2, 3, 4] and accuracies[-1] > 0.7
+    # One step an epoch: the training figures are from before it, and the others from after.
+    assert_allclose([history["loss"], history["accuracy"]], [losses[:-1], accuracies[:-1]], 1e-6)
+    after = [history["validation_loss"], history["validation_accuracy"]]
+    assert_allclose(after, np.array(validation)[:, 1:], 1e-6)
+
+
+def test_columns_are_matched_by_name():
+    table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], 1.0: 0})
+    model = train(table, y, epochs=5)
+    for other in table[[1.0, "b", "a"]], table.rename(columns={1.0: 1}), table.to_numpy():
+        assert_array_equal(model.scores(other), model.scores(table))
+    with pytest.raises(ValueError, match="same index"):
+        model.score(table, pd.Series(y)[::-1])
+
+
+@pytest.mark.parametrize("values", [["u", "v", None], [1.5, 2.5, np.nan], pd.array([1, 2, None])])
+def test_a_column_named_for_missing_values(values):
+    dummies = pd.get_dummies(pd.Series(values).iloc[y], dummy_na=True)
+    assert train(dummies, y, epochs=20).score(dummies.iloc[:, ::-1], y) == 1
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_default_objective_is_scikit_learns_with_free_biases(classes):
+    A, a = (part[: 30 * classes - 20] for part in clouds(spread=1.5))
+    peer = make_pipeline(StandardScaler(), LogisticRegression(tol=1e-8)).fit(A, a)
+    assert_allclose(train(A, a).predict_proba(A), peer.predict_proba(A), atol=2e-3)
+    assert_allclose(train(A, a, reg=1e4).predict_proba(A)[0], np.bincount(a) / len(a), atol=2e-3)
+
+
+def test_the_first_step_is_what_step_size_is_said_to_mean():
+    seen = []
+
+    def watch(step, model):
+        seen.append((model.weights[0].copy(), model.biases[0].copy()))
+
+    options = {"epochs": 10, "batch_size": 4, "step_size": 2, "callback": watch}
+    train([[0], [1], [2], [9]], [0, 0, 0, 1], **options)
+    assert_allclose(softmax(seen[0][1]), [0.75, 0.25], 1e-6)
+    assert_allclose(seen[1][0], 2 * 0.1 * (0 + 3 / 10) * np.array([[-1, 1]]), 1e-5)
+
+
+@pytest.mark.parametrize(
+    "shape, options, epochs, steps",
+    [
+        ((100, 2), {}, 1000, 1000),
+        ((5000, 2), {}, 334, 1002),
+        ((1000, 800), {}, 250, 1000),
+        ((1000, 2), {"epochs": 2}, 2, 200),
+        ((3000, 2), {"batch_size": 10}, 5, 1500),
+    ],
+)
+def test_the_length_of_a_run(shape, options, epochs, steps):
+    taken, labels = [], np.arange(shape[0]) % 2
+    model = train(np.ones(shape), labels, callback=lambda step, _: taken.append(step), **options)
+    assert (len(model.history["loss"]), taken[-1]) == (epochs, steps)
+
+
+def test_wide_tables_are_rotated_in_groups_that_are_each_decorrelated():
+    Z = np.random.default_rng(0).normal(size=(200, 301)).cumsum(axis=1)
+    axes = principal_axes(Z.__getitem__, 200, 301)
+    assert_allclose(axes @ (axes.T @ Z.T), Z.T, atol=1e-9)
+    for group in np.array_split(axes.T @ Z.T, 3):
+        assert_allclose(group @ group.T, np.diag(np.sum(group**2, axis=1)), atol=1e-6)
+
+
+def test_a_network_stops_early_only_if_it_chooses_its_own_epochs():
+    rng = np.random.default_rng(0)
+    noise, labels = rng.normal(size=(200, 10)), rng.integers(0, 2, 200)
+    guesser = train(noise, labels, hidden=32)
+    assert guesser.history["loss"] == []
+    assert_allclose(guesser.predict_proba(noise)[:, 1], labels.mean(), 1e-6)
+    assert train(noise, labels, hidden=32, epochs=300).score(noise, labels) > 0.9
+    corners = [[0, 0], [0, 1], [1, 0], [1, 1]]  # too few rows to hold any out
+    assert train(corners, [0, 1, 1, 0], hidden=32, reg=0.01).score(corners, [0, 1, 1, 0]) == 1
 
 
 @pytest.mark.parametrize("loss", LOSSES)
@@ -155,9 +270,10 @@ def test_backpropagation_with_smoothing(layer):
 
     def objective(W):
         model.weights[layer] = W
-        *inputs, scores = model._forward(X)
-        losses = cross_entropy_rows(scores, y, scores, smoothing=0.1)
-        return losses.sum() + 0.3 * np.sum(W**2), model._backward(inputs, scores, 0.3)[layer]
+        *inputs, scores = model.forward(X)
+        loss = cross_entropy(scores, y, label_smoothing=0.1, reduction="sum")
+        G = cross_entropy_gradient(scores, y, 0.1)
+        return loss + 0.3 * np.sum(W**2), model.backward(inputs, G, 0.3)[layer]
 
     assert gradient_check(objective, model.weights[layer]).passed
 
@@ -177,7 +293,7 @@ def test_float32_copies_made_by_training(wrap, copies):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("options, target", [({}, 0.842), ({"hidden": 256, "epochs": 20}, 0.89)])
+@pytest.mark.parametrize("options, target", [({}, 0.842), ({"hidden": 256}, 0.89)])
 def test_all_of_fashion_mnist(options, target):
     data = load_fashion_mnist("full")
     assert train(*data.train, **options).score(*data.test) >= target

@@ -1,6 +1,14 @@
 """Data for the lessons: Fashion-MNIST, and small made-up sets."""
 
 from .fashion_mnist import Dataset, Split, load_fashion_mnist
-from .toys import animal_names, clouds, spiral
+from .toys import animal_names, awkward_tables, clouds, spiral
 
-__all__ = ["Dataset", "Split", "animal_names", "clouds", "load_fashion_mnist", "spiral"]
+__all__ = [
+    "Dataset",
+    "Split",
+    "animal_names",
+    "awkward_tables",
+    "clouds",
+    "load_fashion_mnist",
+    "spiral",
+]

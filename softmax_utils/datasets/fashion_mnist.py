@@ -5,7 +5,6 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from .._inputs import Array
 from .download import full_set_folder
 from .idx import read_pair
 
@@ -19,8 +18,8 @@ CLASS_NAMES = (
 class Split(NamedTuple):
     """Images as rows of uint8 pixels, ``X`` (N, 784), and their labels, ``y`` (N,)."""
 
-    X: Array
-    y: Array
+    X: np.ndarray
+    y: np.ndarray
 
 
 class Dataset(NamedTuple):
@@ -81,5 +80,5 @@ def load_fashion_mnist(
     )
 
 
-def _split(images: Array, labels: Array) -> Split:
+def _split(images: np.ndarray, labels: np.ndarray) -> Split:
     return Split(images.reshape(len(images), np.prod(images.shape[1:])), labels.astype(np.int64))

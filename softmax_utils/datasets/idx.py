@@ -7,12 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from .._inputs import Array
-
 UNSIGNED_BYTES = b"\x00\x00\x08"
 
 
-def read_pair(folder: Path, prefix: str) -> tuple[Array, Array]:
+def read_pair(folder: Path, prefix: str) -> tuple[np.ndarray, np.ndarray]:
     """The images (N, height, width) and labels (N,) of the "train" or the "t10k" files."""
     image_file, label_file = _find(folder, prefix, "images", 3), _find(folder, prefix, "labels", 1)
     images, labels = _read(image_file, rank=3), _read(label_file, rank=1)
@@ -39,7 +37,7 @@ def _find(folder: Path, prefix: str, kind: str, rank: int) -> Path:
     raise FileNotFoundError(f"{folder} has no {prefix}-{kind}-idx{rank}-ubyte, gzipped or not")
 
 
-def _read(path: Path, rank: int) -> Array:
+def _read(path: Path, rank: int) -> np.ndarray:
     content = path.read_bytes()
     if content.startswith(b"\x1f\x8b"):  # browsers unpack some downloads and keep the name
         try:
@@ -50,6 +48,8 @@ def _read(path: Path, rank: int) -> Array:
     if len(content) < header or content[:4] != UNSIGNED_BYTES + bytes([rank]):
         raise ValueError(f"{path} is not an IDX file of {'labels' if rank == 1 else 'images'}")
     shape = np.frombuffer(content, ">u4", rank, offset=4).tolist()
+    if not prod(shape):
+        raise ValueError(f"{path} is empty: its header gives the shape {tuple(shape)}")
     if len(content) - header != prod(shape):
         raise ValueError(
             f"{path} is truncated or damaged: its header promises {prod(shape)} bytes, "

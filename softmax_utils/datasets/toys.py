@@ -1,20 +1,22 @@
-"""Small data sets: labelled points in the plane, and a list of words."""
+"""Small data sets: labelled points in the plane, awkward tables, and a list of words."""
 
 from pathlib import Path
 
 import numpy as np
 
-from .._inputs import Array
 
-
-def clouds(per_class: int = 30, spread: float = 0.6, seed: int = 0) -> tuple[Array, Array]:
+def clouds(
+    per_class: int = 30, spread: float = 0.6, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
     """Three round clouds at the corners of a triangle: X (N, 2) and y (N,)."""
     y = np.repeat(np.arange(3), per_class)
     centres = 2 * _direction(np.radians(90 + 120 * y))
     return centres + np.random.default_rng(seed).normal(0, spread, centres.shape), y
 
 
-def spiral(per_class: int = 100, spread: float = 0.15, seed: int = 0) -> tuple[Array, Array]:
+def spiral(
+    per_class: int = 100, spread: float = 0.15, seed: int = 0
+) -> tuple[np.ndarray, np.ndarray]:
     """Three arms that wind around each other: X (N, 2) and y (N,)."""
     y = np.repeat(np.arange(3), per_class)
     radius = np.tile(np.linspace(0.3, 3.5, per_class), 3)
@@ -24,10 +26,27 @@ def spiral(per_class: int = 100, spread: float = 0.15, seed: int = 0) -> tuple[A
     return radius[:, None] * _direction(angle), y
 
 
+def awkward_tables(rows: int = 4000, seed: int = 0) -> dict[str, tuple[np.ndarray, np.ndarray]]:
+    """Four tables that trouble gradient descent, by name: X (N, 5), and y (N,) of three classes.
+
+    Each label is the class with the highest linear score, most often after some noise is added.
+    """
+    rng = np.random.default_rng(seed)
+    Z = rng.normal(size=(rows, 5))
+    W, noise = rng.normal(0, 1.5, (5, 3)), rng.gumbel(size=(rows, 3))
+    y = (Z @ W + noise).argmax(axis=1)
+    return {
+        "units": (Z * [1000, 100, 1, 0.01, 0.001], y),
+        "rare": (Z, (Z @ W / 4 + noise - [0, 6, 6]).argmax(axis=1)),
+        "copies": (rng.normal(size=(rows, 1)) + Z / 50, y),
+        "clean": (Z, (Z @ W).argmax(axis=1)),
+    }
+
+
 def animal_names() -> list[str]:
     """A few hundred English names of animals, in the letters a to z."""
     return Path(__file__).with_name("animals.txt").read_text(encoding="utf-8").split()
 
 
-def _direction(angle: Array) -> Array:
+def _direction(angle: np.ndarray) -> np.ndarray:
     return np.column_stack([np.cos(angle), np.sin(angle)])

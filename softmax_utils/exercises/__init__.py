@@ -4,15 +4,14 @@ import ast
 import inspect
 from collections import Counter
 
-from . import lesson01, lesson02, lesson03, lesson04, lesson05, lesson06, lesson07, lesson08
+from .._lessons import lesson_modules
 from .exercise import Exercise, Function
 from .feedback import GREEN, Note, Result, explain
 from .judge import cases_of, first_failure, is_untouched
 
 __all__ = ["Result", "check", "hint", "progress", "solution"]
 
-_MODULES = [lesson01, lesson02, lesson03, lesson04, lesson05, lesson06, lesson07, lesson08]
-LESSONS: dict[int, list[Exercise]] = {n: m.EXERCISES for n, m in enumerate(_MODULES, start=1)}
+LESSONS: dict[int, list[Exercise]] = {n: m.EXERCISES for n, m in lesson_modules(__name__).items()}
 EXERCISES = {exercise.name: exercise for lesson in LESSONS.values() for exercise in lesson}
 
 _status: dict[str, str] = {}

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array
 from .exercise import Case
 
 SHAPES = [
@@ -22,12 +21,12 @@ SHAPES = [
 ]
 
 
-def normal(rng: np.random.Generator, *shape: int) -> Array:
+def normal(rng: np.random.Generator, *shape: int) -> np.ndarray:
     """Random numbers short enough to check by hand."""
     return rng.normal(0, 2, shape).round(2)
 
 
-def floats(values: Any) -> Array:
+def floats(values: Any) -> np.ndarray:
     return np.array(values, dtype=float)
 
 

@@ -2,26 +2,25 @@
 
 import numpy as np
 
-from .._inputs import Array
 from ..probabilities import softmax
 from .cases import SHAPES, normal
 from .exercise import Exercise, Mistake
 
 
-def odds(scores: Array, a: int, b: int, temperature: float) -> float:
+def odds(scores: np.ndarray, a: int, b: int, temperature: float) -> float:
     return np.exp((scores[a] - scores[b]) / temperature)
 
 
-def predict(X: Array, W: Array) -> Array:
+def predict(X: np.ndarray, W: np.ndarray) -> np.ndarray:
     return (X @ W).argmax(axis=1)
 
 
-def _predict_with_bug(X: Array, W: Array) -> np.intp:
+def _predict_with_bug(X: np.ndarray, W: np.ndarray) -> np.intp:
     scores = X @ W
     return np.argmax(scores)
 
 
-def scores_for(p: Array) -> Array:
+def scores_for(p: np.ndarray) -> np.ndarray:
     return np.log(p) - np.log(p).mean()
 
 

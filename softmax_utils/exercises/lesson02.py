@@ -2,32 +2,31 @@
 
 import numpy as np
 
-from .._inputs import Array
 from .cases import floats, normal, score_cases
 from .exercise import Exercise, Mistake
-from .slips import batch_softmax
+from .shared_mistakes import batch_softmax
 
 
-def softmax(scores: Array) -> Array:
+def softmax(scores: np.ndarray) -> np.ndarray:
     terms = np.exp(scores - scores.max(axis=1, keepdims=True))
     return terms / terms.sum(axis=1, keepdims=True)
 
 
-def _softmax_with_bugs(scores: Array) -> Array:
+def _softmax_with_bugs(scores: np.ndarray) -> np.ndarray:
     terms = np.exp(scores - np.max(scores))
     return terms / np.sum(terms, axis=1)
 
 
-def _normalized(terms: Array, axis: int | None, keepdims: bool) -> Array:
+def _normalized(terms: np.ndarray, axis: int | None, keepdims: bool) -> np.ndarray:
     return terms / np.sum(terms, axis, keepdims=keepdims)
 
 
-def log_mean_exp(scores: Array) -> Array:
+def log_mean_exp(scores: np.ndarray) -> np.ndarray:
     top = scores.max(axis=1)
     return top + np.log(np.exp(scores - top[:, None]).mean(axis=1))
 
 
-def log_sigmoid(x: Array) -> Array:
+def log_sigmoid(x: np.ndarray) -> np.ndarray:
     return np.minimum(x, 0) - np.log1p(np.exp(-np.abs(x)))
 
 

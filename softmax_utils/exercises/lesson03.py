@@ -4,24 +4,23 @@ from functools import partial
 
 import numpy as np
 
-from .._inputs import Array
 from ..probabilities import log_softmax, softmax
 from .cases import SHAPES, floats, labelled_cases, normal
 from .exercise import Exercise, Function, Mistake
-from .slips import batch_softmax
+from .shared_mistakes import batch_softmax
 
 
-def cross_entropy(scores: Array, labels: Array) -> float:
+def cross_entropy(scores: np.ndarray, labels: np.ndarray) -> float:
     shifted = scores - scores.max(axis=1, keepdims=True)
     true_scores = shifted[np.arange(len(labels)), labels]
     return np.mean(np.log(np.exp(shifted).sum(axis=1)) - true_scores)
 
 
-def _from_probabilities(P: Array, labels: Array) -> float:
+def _from_probabilities(P: np.ndarray, labels: np.ndarray) -> float:
     return -np.log(P[np.arange(len(labels)), labels]).mean()
 
 
-def _with_epsilon(guard: np.ufunc, epsilon: float, scores: Array, labels: Array) -> float:
+def _with_epsilon(guard: np.ufunc, epsilon: float, scores: np.ndarray, labels: np.ndarray) -> float:
     return _from_probabilities(guard(softmax(scores), epsilon), labels)
 
 
@@ -34,22 +33,22 @@ def _fit_epsilon(answer: Function) -> list[Function]:
     ]
 
 
-def _shifted_by(top: float, scores: Array, labels: Array) -> float:
+def _shifted_by(top: float, scores: np.ndarray, labels: np.ndarray) -> float:
     return np.mean(
         top + np.log(np.exp(scores - top).sum(1)) - scores[np.arange(len(labels)), labels]
     )
 
 
-def kl_divergence(q: Array, p: Array) -> float:
+def kl_divergence(q: np.ndarray, p: np.ndarray) -> float:
     possible = q > 0
     return np.sum(q[possible] * np.log(q[possible] / p[possible]))
 
 
-def _kl_with_bugs(q: Array, p: Array) -> float:
+def _kl_with_bugs(q: np.ndarray, p: np.ndarray) -> float:
     return np.sum(q * np.log(p / q))
 
 
-def smoothed_loss(scores: Array, labels: Array, alpha: float) -> float:
+def smoothed_loss(scores: np.ndarray, labels: np.ndarray, alpha: float) -> float:
     shifted = scores - scores.max(axis=1, keepdims=True)
     surprise = np.log(np.exp(shifted).sum(axis=1, keepdims=True)) - shifted
     return (1 - alpha) * surprise[np.arange(len(labels)), labels].mean() + alpha * surprise.mean()

@@ -3,11 +3,10 @@
 import numpy as np
 from numpy.polynomial import Polynomial
 
-from .._inputs import Array
 from ..probabilities import softmax
 from .cases import SHAPES, floats, linear_cases, normal
 from .exercise import Exercise, Function, Mistake
-from .slips import batch_softmax, linear_mistakes
+from .shared_mistakes import batch_softmax, linear_mistakes
 
 
 def central_difference(function: Function, w: float, h: float) -> float:
@@ -19,7 +18,9 @@ def _difference_with_bug(function: Function, w: float, h: float) -> float:
     return rise / 2 * h
 
 
-def softmax_loss(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Array]:
+def softmax_loss(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float
+) -> tuple[float, np.ndarray]:
     scores = X @ W
     shifted = scores - scores.max(axis=1, keepdims=True)
     log_P = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
@@ -31,7 +32,7 @@ def softmax_loss(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Array
 def _through(probabilities: Function, epsilon: float = 0) -> Function:
     """`softmax_loss` with the log taken of `probabilities(scores)`."""
 
-    def answer(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Array]:
+    def answer(W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float) -> tuple[float, np.ndarray]:
         P = probabilities(X @ W)
         loss = -np.log(P[np.arange(len(y)), y] + epsilon).mean() + reg * np.sum(W**2)
         return loss, X.T @ (P - np.eye(W.shape[1])[y]) / len(X) + 2 * reg * W
@@ -44,7 +45,7 @@ def _fit_epsilon(answer: Function) -> list[Function]:
     return [_through(softmax, epsilon)] if 0 < epsilon < 0.01 else []
 
 
-def softmax_backward(scores: Array, upstream: Array) -> Array:
+def softmax_backward(scores: np.ndarray, upstream: np.ndarray) -> np.ndarray:
     p = np.exp(scores - scores.max())
     p /= p.sum()
     return p * (upstream - p @ upstream)

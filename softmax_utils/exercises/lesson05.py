@@ -4,24 +4,23 @@ from functools import partial
 
 import numpy as np
 
-from .._inputs import Array
 from .cases import SHAPES, floats, labelled_cases, linear_cases, normal
 from .exercise import Case, Exercise, Mistake
-from .slips import linear_mistakes
+from .shared_mistakes import linear_mistakes
 
 
-def worst_violation(scores: Array, labels: Array) -> Array:
+def worst_violation(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     rows = np.arange(len(labels))
     violations = np.maximum(0, scores - scores[rows, labels][:, None] + 1)
     violations[rows, labels] = 0
     return violations.max(axis=1)
 
 
-def _violations(scores: Array, labels: Array) -> Array:
+def _violations(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.maximum(0, scores - scores[np.arange(len(labels)), labels][:, None] + 1)
 
 
-def svm_loss(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Array]:
+def svm_loss(W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float) -> tuple[float, np.ndarray]:
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     violations[rows, y] = 0
@@ -30,7 +29,9 @@ def svm_loss(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Array]:
     return violations.sum() / len(y) + reg * np.sum(W**2), X.T @ G / len(y) + 2 * reg * W
 
 
-def _svm_with_bugs(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Array]:
+def _svm_with_bugs(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float
+) -> tuple[float, np.ndarray]:
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     G = (violations > 0).astype(float)
@@ -40,13 +41,13 @@ def _svm_with_bugs(W: Array, X: Array, y: Array, reg: float) -> tuple[float, Arr
 
 
 def _true_class_counted(
-    W: Array, X: Array, y: Array, reg: float, pull: int = 0
-) -> tuple[float, Array]:
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float, pull: int = 0
+) -> tuple[float, np.ndarray]:
     loss, dW = svm_loss(W, X, y, reg)
     return loss + 1, dW - pull * X.T @ np.eye(W.shape[1])[y] / len(y)
 
 
-def scale_to_satisfy(scores: Array, labels: Array) -> float:
+def scale_to_satisfy(scores: np.ndarray, labels: np.ndarray) -> float:
     is_true = np.arange(scores.shape[1]) == labels[:, None]
     leads = scores[is_true] - np.where(is_true, -np.inf, scores).max(axis=1)
     return 1 / leads.min() if leads.min() > 0 else np.inf

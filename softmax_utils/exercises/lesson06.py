@@ -4,27 +4,28 @@ import numpy as np
 
 import softmax_utils as su
 
-from .._inputs import Array
 from .cases import SHAPES, floats, normal
 from .exercise import Exercise, Mistake
 
 
-def precision_and_recall(counts: Array) -> tuple[Array, Array]:
+def precision_and_recall(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     right = np.diag(counts)
     return right / counts.sum(axis=0), right / counts.sum(axis=1)
 
 
-def standardize(X_train: Array, X_new: Array) -> Array:
+def standardize(X_train: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     mean, spread = X_train.mean(axis=0), X_train.std(axis=0)
     return (X_new - mean) / np.where(np.ptp(X_train, axis=0) == 0, 1, spread)
 
 
-def _standardize_with_bugs(X_train: Array, X_new: Array) -> Array:
+def _standardize_with_bugs(X_train: np.ndarray, X_new: np.ndarray) -> np.ndarray:
     mean, spread = X_new.mean(axis=0), X_train.std(axis=0)
     return (X_new - mean) / spread
 
 
-def momentum_epoch(W: Array, X: Array, y: Array, step_size: float, batch_size: int) -> Array:
+def momentum_epoch(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, step_size: float, batch_size: int
+) -> np.ndarray:
     velocity = np.zeros_like(W)
     for start in range(0, len(X), batch_size):
         batch = slice(start, start + batch_size)
@@ -33,7 +34,9 @@ def momentum_epoch(W: Array, X: Array, y: Array, step_size: float, batch_size: i
     return W
 
 
-def _forgetful(W: Array, X: Array, y: Array, step_size: float, size: int) -> Array:
+def _forgetful(
+    W: np.ndarray, X: np.ndarray, y: np.ndarray, step_size: float, size: int
+) -> np.ndarray:
     for start in range(0, len(X), size):
         W = momentum_epoch(W, X[start : start + size], y[start : start + size], step_size, size)
     return W

@@ -2,35 +2,36 @@
 
 import numpy as np
 
-from .._inputs import Array
 from ..probabilities import softmax
 from .cases import SHAPES, floats, labelled_cases, normal
 from .exercise import Case, Exercise, Mistake
 
 
-def brier_score(P: Array, labels: Array) -> float:
+def brier_score(P: np.ndarray, labels: np.ndarray) -> float:
     Y = np.eye(P.shape[1])[labels]
     return np.sum((P - Y) ** 2, axis=1).mean()
 
 
-def input_gradient(X: Array, W1: Array, W2: Array, G: Array) -> Array:
+def input_gradient(X: np.ndarray, W1: np.ndarray, W2: np.ndarray, G: np.ndarray) -> np.ndarray:
     return ((G @ W2.T) * (X @ W1 > 0)) @ W1.T
 
 
-def _input_gradient_with_bug(X: Array, W1: Array, W2: Array, G: Array) -> Array:
+def _input_gradient_with_bug(
+    X: np.ndarray, W1: np.ndarray, W2: np.ndarray, G: np.ndarray
+) -> np.ndarray:
     dH = G @ W2.T
     dA = dH * (dH > 0)
     return dA @ W1.T
 
 
-def lowest_threshold(confidence: Array, correct: Array, target: float) -> float:
+def lowest_threshold(confidence: np.ndarray, correct: np.ndarray, target: float) -> float:
     for threshold in np.unique(confidence):
         if correct[confidence >= threshold].mean() >= target:
             return threshold
     return np.inf
 
 
-def _first_dip(confidence: Array, correct: Array, target: float) -> float:
+def _first_dip(confidence: np.ndarray, correct: np.ndarray, target: float) -> float:
     best = np.inf
     for threshold in np.unique(confidence)[::-1]:
         if correct[confidence >= threshold].mean() < target:

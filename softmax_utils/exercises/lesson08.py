@@ -6,39 +6,44 @@ import numpy as np
 
 import softmax_utils as su
 
-from .._inputs import Array
 from .cases import SHAPES, floats, normal
 from .exercise import Case, Exercise, Mistake
 
 
-def min_p(p: Array, ratio: float) -> Array:
+def min_p(p: np.ndarray, ratio: float) -> np.ndarray:
     kept = np.where(p >= ratio * p.max(), p, 0)
     return kept / kept.sum()
 
 
-def causal_attention(queries: Array, keys: Array, values: Array) -> Array:
+def causal_attention(queries: np.ndarray, keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return su.softmax(np.where(allowed, scores, -np.inf)) @ values
 
 
-def _attention_with_bug(queries: Array, keys: Array, values: Array) -> Array:
+def _attention_with_bug(queries: np.ndarray, keys: np.ndarray, values: np.ndarray) -> np.ndarray:
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return su.softmax(scores * allowed) @ values
 
 
-def _masked_with(constant: float, queries: Array, keys: Array, values: Array) -> Array:
+def _masked_with(
+    constant: float, queries: np.ndarray, keys: np.ndarray, values: np.ndarray
+) -> np.ndarray:
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     return su.softmax(scores + constant * (1 - np.tri(len(keys)))) @ values
 
 
-def merge(lse_a: float, output_a: Array, lse_b: float, output_b: Array) -> tuple[float, Array]:
+def merge(
+    lse_a: float, output_a: np.ndarray, lse_b: float, output_b: np.ndarray
+) -> tuple[float, np.ndarray]:
     lse = np.logaddexp(lse_a, lse_b)
     return lse, np.exp(lse_a - lse) * output_a + np.exp(lse_b - lse) * output_b
 
 
-def _merge_unshifted(lse_a: float, a: Array, lse_b: float, b: Array) -> tuple[float, Array]:
+def _merge_unshifted(
+    lse_a: float, a: np.ndarray, lse_b: float, b: np.ndarray
+) -> tuple[float, np.ndarray]:
     total = np.exp(lse_a) + np.exp(lse_b)
     return np.log(total), (np.exp(lse_a) * a + np.exp(lse_b) * b) / total
 

@@ -1,34 +1,13 @@
 """Sliders over the course's figures. End a cell with a call to show one."""
 
-from .base import Explorer
-from .models import abstention, predictions, temperature_scaling, time_lapse
-from .plane import decision_regions, gradient_descent
-from .scores import (
-    both_losses,
-    drifting_rows,
-    jacobian,
-    offset_and_dtype,
-    scores_and_temperature,
-    simplex,
-    true_class_score,
-)
-from .transformer import attention, sampling
+from typing import TYPE_CHECKING, Any
 
-__all__ = [
-    "Explorer",
-    "abstention",
-    "attention",
-    "both_losses",
-    "decision_regions",
-    "drifting_rows",
-    "gradient_descent",
-    "jacobian",
-    "offset_and_dtype",
-    "predictions",
-    "sampling",
-    "scores_and_temperature",
-    "simplex",
-    "temperature_scaling",
-    "time_lapse",
-    "true_class_score",
-]
+from .._lessons import lesson_functions
+from .base import Explorer
+
+globals().update(_functions := lesson_functions(__name__))
+__all__ = ["Explorer", *sorted(_functions)]
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any: ...

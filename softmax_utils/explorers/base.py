@@ -1,6 +1,6 @@
 """Controls above a picture that follows them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
@@ -93,25 +93,3 @@ class Explorer:
 def _running_cell() -> str | None:
     kernel = getattr(get_ipython(), "kernel", None)
     return kernel.get_parent().get("metadata", {}).get("cellId") if kernel else None
-
-
-def _look(name: str) -> dict[str, Any]:
-    style = {"description_width": "125px"}
-    return {"description": name, "style": style, "layout": {"width": "370px", "max_width": "98%"}}
-
-
-def slider(name: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
-    digits = len(f"{step:g}".partition(".")[2])
-    return widgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=f".{digits}f", **_look(name)
-    )
-
-
-def ladder(name: str, value: float, rungs: Sequence[float]) -> widgets.SelectionSlider:
-    """A slider over unevenly spaced values."""
-    options = [(f"{rung:g}", rung) for rung in rungs]
-    return widgets.SelectionSlider(options=options, value=value, **_look(name))
-
-
-def menu(name: str, options: Sequence[Any]) -> widgets.Dropdown:
-    return widgets.Dropdown(options=options, **_look(name))

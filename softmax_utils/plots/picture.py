@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from io import BytesIO
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
+from matplotlib import style
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -13,6 +14,13 @@ from PIL import Image
 WIDTH = 7.6  # inches
 SHOWN_WIDTH = round(100 * WIDTH)  # 100 pixels to the inch
 DPI = 200  # twice that, for high-density screens
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def own_style(function: Callable[P, R]) -> Callable[P, R]:
+    """Draw with matplotlib's defaults, whatever style the reader has chosen for other figures."""
+    return style.context("default")(function)
 
 
 class Picture(Figure):
@@ -30,6 +38,7 @@ class Picture(Figure):
         self._redraw(values)
         return self
 
+    @own_style
     def frame(self, *values: Any) -> bytes:
         """A JPEG of the picture with new values. PNG would take longer than the drawing does."""
         if self._background is None:
@@ -46,6 +55,10 @@ class Picture(Figure):
         image = Image.frombuffer("RGBX", self._agg.get_width_height(), pixels, "raw", "RGBX", 0, 1)
         image.save(file, "JPEG", quality=90)
         return file.getvalue()
+
+    @own_style
+    def savefig(self, *arguments: Any, **options: Any) -> None:
+        super().savefig(*arguments, **options)
 
     def _clear_moving(self) -> None:
         while self.moving:
@@ -64,6 +77,7 @@ class Picture(Figure):
     def __repr__(self) -> str:
         return f"<Figure: {self.alt}>"
 
+    @own_style
     def still(self, footer: str = "") -> tuple[dict[str, Any], dict[str, Any]]:
         """What a notebook stores: a PNG, with any footer below it, and its description."""
         file, height = BytesIO(), self.get_figheight()

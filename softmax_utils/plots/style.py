@@ -8,14 +8,15 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_hex
 from numpy.typing import ArrayLike
 
-from .._inputs import Array
+from .artists import Pixels, Readout
 from .picture import Picture
-from .quick import Pixels, Readout
 
-CLASSES = ["#0072B2", "#E69F00", "#009E73", "#CC79A7"]  # from Okabe and Ito's palette
-MARKERS = "os^D"
+# From Okabe and Ito's palette, without the vermilion that marks a failure.
+CLASSES = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#F0E442", "#000000"]
+MARKERS = "os^DvPX*<>"
 SOFTMAX = "#5D3A9B"  # softmax and its loss
 SVM = "#8C6D31"
 BROKEN = "#D55E00"  # a method that fails
@@ -75,7 +76,7 @@ def bar_axes(
         ax.axhline(0, color=GREY, lw=0.8)
 
 
-def bars(ax: Axes, values: ArrayLike, form: str = "{:.2f}", colours: Any = CLASSES) -> None:
+def bars(ax: Axes, values: ArrayLike, form: str = "{:.2f}", colours: Any = None) -> None:
     """Bars with their values written on them. Much quicker than Axes.bar."""
     values = np.asarray(values, dtype=float)
     low, high = ax.get_ylim()
@@ -86,6 +87,7 @@ def bars(ax: Axes, values: ArrayLike, form: str = "{:.2f}", colours: Any = CLASS
         [(k - 0.35, 0), (k - 0.35, shoulder), (k, tip), (k + 0.35, shoulder), (k + 0.35, 0)]
         for k, (shoulder, tip) in enumerate(zip(shoulders, heights, strict=True))
     ]
+    colours = colours or class_colours(len(values))
     ax.add_collection(PolyCollection(shapes, facecolors=colours, lw=0), autolim=False)
     for k, value in enumerate(values if form else []):
         text, colour = ("NaN", BROKEN) if np.isnan(value) else (number(value, form), INK)
@@ -97,7 +99,11 @@ def bars(ax: Axes, values: ArrayLike, form: str = "{:.2f}", colours: Any = CLASS
 def number(value: float, form: str) -> str:
     """Formatted with a true minus sign, which a zero does not get."""
     text = form.format(value)
-    return text.lstrip("-") if float(text.rstrip("%")) == 0 else text.replace("-", "\N{MINUS SIGN}")
+    return (
+        text.lstrip("-")
+        if float(text.rstrip("%").replace(",", "")) == 0
+        else text.replace("-", "\N{MINUS SIGN}")
+    )
 
 
 def grid_axes(ax: Axes, rows: Sequence[str], columns: Sequence[str], **labels: Any) -> None:
@@ -109,10 +115,17 @@ def grid_axes(ax: Axes, rows: Sequence[str], columns: Sequence[str], **labels: A
     ax.tick_params(length=0)
 
 
-def cells(ax: Axes, values: Array, limits: tuple[float, float], form: str = "{:.2f}") -> None:
+def cells(
+    ax: Axes,
+    values: ArrayLike,
+    limits: tuple[float, float],
+    form: str = "{:.2f}",
+    shades: ArrayLike | None = None,
+) -> None:
     """A matrix as coloured cells with their values. Red is positive and blue is negative."""
     low, high = limits
-    shades = (np.asarray(values, dtype=float) - low) / (high - low)
+    values = np.asarray(values, dtype=float)
+    shades = (np.asarray(values if shades is None else shades) - low) / (high - low)
     colours = colormaps[SIGNED if low < 0 else AMOUNT].with_extremes(bad="#F0F0F0")(shades)
     ax.add_artist(Pixels(colours))
     for (row, column), value in np.ndenumerate(values if form else []):
@@ -123,7 +136,7 @@ def cells(ax: Axes, values: Array, limits: tuple[float, float], form: str = "{:.
 
 def matrix(
     ax: Axes,
-    values: Array,
+    values: np.ndarray,
     title: str,
     x: str,
     y: str,
@@ -139,3 +152,9 @@ def matrix(
 
 def class_names(count: int) -> list[str]:
     return [f"class {k}" for k in range(count)]
+
+
+def class_colours(count: int) -> list[Any]:
+    if count <= len(CLASSES):
+        return CLASSES[:count]
+    return [to_hex(colour) for colour in colormaps["turbo"](np.linspace(0, 1, count))]

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array
 from .exercise import Function, Mistake
 
 
@@ -12,7 +11,7 @@ def linear_mistakes(right: Function) -> list[Mistake]:
     """The slips that both `softmax_loss` and `svm_loss` invite."""
 
     def altered(change: Function) -> Function:
-        def answer(W: Array, X: Array, y: Array, reg: float) -> Any:
+        def answer(W: np.ndarray, X: np.ndarray, y: np.ndarray, reg: float) -> Any:
             return change(*right(W, X, y, 0.0), reg * np.sum(W**2), 2 * reg * W, len(X))
 
         return answer
@@ -64,7 +63,7 @@ def linear_mistakes(right: Function) -> list[Mistake]:
     ]
 
 
-def batch_softmax(scores: Array, top: Array | float) -> Array:
+def batch_softmax(scores: np.ndarray, top: np.ndarray | float) -> np.ndarray:
     """Softmax after subtracting `top`, for mistakes that subtract the wrong thing."""
     terms = np.exp(scores - top)
     return terms / terms.sum(axis=1, keepdims=True)

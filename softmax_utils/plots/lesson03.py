@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs import Array
 from . import style as s
-from .picture import Picture
+from .picture import Picture, own_style
 
 
+@own_style
 def negative_log(marked: ArrayLike) -> Picture:
     """The graphs of log p and -log p, with the given probabilities marked."""
     picture, ax = s.panels("Minus log p is zero at p = 1 and grows without bound towards p = 0.")
@@ -23,7 +23,8 @@ def negative_log(marked: ArrayLike) -> Picture:
     return picture
 
 
-def likelihood(p: Array, likelihoods: Array, losses: Array) -> Picture:
+@own_style
+def likelihood(p: np.ndarray, likelihoods: np.ndarray, losses: np.ndarray) -> Picture:
     """A likelihood and the mean loss that goes with it, each with its best point."""
     picture, axes = s.panels("The likelihood peaks exactly where the mean loss is lowest.", 2, 2.6)
     for ax, y, name in zip(axes, [likelihoods, losses], ["likelihood", "mean loss"], strict=True):
@@ -34,7 +35,8 @@ def likelihood(p: Array, likelihoods: Array, losses: Array) -> Picture:
     return picture
 
 
-def entropy_and_divergence(p: Array, cross_entropy: Array, entropy: float) -> Picture:
+@own_style
+def entropy_and_divergence(p: np.ndarray, cross_entropy: np.ndarray, entropy: float) -> Picture:
     """Cross-entropy as a fixed floor with a divergence on top."""
     picture, ax = s.panels("Cross-entropy is a bowl that touches a flat floor, the entropy.")
     ax.plot(p, cross_entropy, color=s.SOFTMAX, lw=2, label="cross-entropy $H(q, p)$")
@@ -47,7 +49,10 @@ def entropy_and_divergence(p: Array, cross_entropy: Array, entropy: float) -> Pi
     return picture
 
 
-def score_and_loss(f: Array, p: Array, loss: Array, chosen: int, target: float) -> Picture:
+@own_style
+def score_and_loss(
+    f: np.ndarray, p: np.ndarray, loss: np.ndarray, chosen: int, target: float
+) -> Picture:
     """The true class's probability and the loss along its scores `f`, with one index marked."""
     alt = "The true class's probability and the loss, both against the true class's score."
     picture, (left, right) = s.panels(alt, 2)
@@ -55,7 +60,7 @@ def score_and_loss(f: Array, p: Array, loss: Array, chosen: int, target: float) 
     s.label(left, x=x, y="probability $p_y$", xlim=span, ylim=(-0.04, 1.2))
     s.label(right, x=x, y="loss $L$", xlim=span, ylim=(-0.3, 10))
 
-    def draw(f: Array, p: Array, loss: Array, chosen: int, target: float) -> None:
+    def draw(f: np.ndarray, p: np.ndarray, loss: np.ndarray, chosen: int, target: float) -> None:
         left.plot(span, [target, target], ":", color=s.GREY)
         s.note(left, f"probability {p[chosen]:.4f}, target {target:.2f}")
         s.note(right, f"loss {loss[chosen]:.4f}")
@@ -66,7 +71,8 @@ def score_and_loss(f: Array, p: Array, loss: Array, chosen: int, target: float) 
     return picture.live(draw, f, p, loss, chosen, target)
 
 
-def epsilon_ceiling(deficit: Array, exact: Array, with_epsilon: Array) -> Picture:
+@own_style
+def epsilon_ceiling(deficit: np.ndarray, exact: np.ndarray, with_epsilon: np.ndarray) -> Picture:
     """The loss computed from scores, and with an epsilon inside the logarithm."""
     picture, ax = s.panels("The exact loss keeps rising; with an epsilon it goes flat.")
     s.curves(
@@ -77,7 +83,8 @@ def epsilon_ceiling(deficit: Array, exact: Array, with_epsilon: Array) -> Pictur
     return picture
 
 
-def penalty(scale: Array, data_loss: Array, penalties: Array) -> Picture:
+@own_style
+def penalty(scale: np.ndarray, data_loss: np.ndarray, penalties: np.ndarray) -> Picture:
     """The two parts of the objective as the weights are scaled up, and the best scale."""
     picture, ax = s.panels("The mean loss falls, the penalty rises, and their sum has a minimum.")
     total = data_loss + penalties

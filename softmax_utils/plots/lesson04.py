@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from .._inputs import Array
 from . import style as s
-from .picture import Picture
+from .picture import Picture, own_style
 
 
-def jacobian(p: Array, derivatives: Array, gradient: Array) -> Picture:
+@own_style
+def jacobian(p: np.ndarray, derivatives: np.ndarray, gradient: np.ndarray) -> Picture:
     """Three probabilities, their Jacobian, and the gradient of the loss."""
     alt = "Three probabilities, their three-by-three Jacobian, and the gradient of the loss."
     picture, (left, middle, right) = s.panels(alt, 3, 2.7)
@@ -18,7 +18,7 @@ def jacobian(p: Array, derivatives: Array, gradient: Array) -> Picture:
     s.grid_axes(middle, rows, columns, title=r"Jacobian $\partial p_k / \partial f_j$")
     s.bar_axes(right, s.class_names(3), "Gradient $p - q$", limits=(-1.05, 1.3))
 
-    def draw(p: Array, derivatives: Array, gradient: Array) -> None:
+    def draw(p: np.ndarray, derivatives: np.ndarray, gradient: np.ndarray) -> None:
         s.bars(left, p)
         s.cells(middle, derivatives, (-0.3, 0.3), "{:.3f}")
         s.bars(right, gradient)
@@ -26,9 +26,11 @@ def jacobian(p: Array, derivatives: Array, gradient: Array) -> Picture:
     return picture.live(draw, p, derivatives, gradient)
 
 
-def weight_gradient(X: Array, slopes: Array) -> Picture:
+@own_style
+def weight_gradient(X: np.ndarray, slopes: np.ndarray) -> Picture:
     """The product that turns the gradient of the scores into that of the weights."""
     alt = "X transposed, D by N, times the score gradients, N by K, gives a D by K matrix."
+    X, slopes = np.asarray(X), np.asarray(slopes)
     N, K = slopes.shape
     picture, axes = s.panels(alt, 3, 2.8, width_ratios=[N, K, K])
     s.matrix(axes[0], X.T, r"$X^\top$", "$N$ examples", "$D$ features", "{:g}")
@@ -37,7 +39,8 @@ def weight_gradient(X: Array, slopes: Array) -> Picture:
     return picture
 
 
-def difference_errors(steps: Array, errors: Mapping[str, Array]) -> Picture:
+@own_style
+def difference_errors(steps: np.ndarray, errors: Mapping[str, np.ndarray]) -> Picture:
     """The error of numerical derivatives against their step."""
     alt = "V-shaped error curves: rounding spoils small steps and curvature spoils large ones."
     picture, ax = s.panels(alt, height=3.1)
@@ -47,7 +50,8 @@ def difference_errors(steps: Array, errors: Mapping[str, Array]) -> Picture:
     return picture
 
 
-def descent(grid: Array, surface: Array, path: Array, losses: Array) -> Picture:
+@own_style
+def descent(grid: np.ndarray, surface: np.ndarray, path: np.ndarray, losses: np.ndarray) -> Picture:
     """A path, (steps, 2), over a loss surface on `grid` x `grid`, and the loss along the path."""
     alt = "The path of gradient descent over contours of the objective, and its value by step."
     picture, (left, right) = s.panels(alt, 2, 3.1)
@@ -65,7 +69,7 @@ def descent(grid: Array, surface: Array, path: Array, losses: Array) -> Picture:
     s.label(right, x="step", y="objective $J$", xlim=(0, len(losses) - 1), ylim=(0, 6))
     right.axhline(surface.min(), color=s.GREY, ls=":")
 
-    def draw(path: Array, losses: Array) -> None:
+    def draw(path: np.ndarray, losses: np.ndarray) -> None:
         left.plot(*path.T, "o-", color=s.SOFTMAX, ms=3.5, lw=1.2)
         right.plot(losses, color=s.SOFTMAX, lw=2)
         s.note(right, f"last value {losses[-1]:.3f}", backgroundcolor="white")
@@ -73,8 +77,9 @@ def descent(grid: Array, surface: Array, path: Array, losses: Array) -> Picture:
     return picture.live(draw, path, losses)
 
 
+@own_style
 def learning_speed(
-    leads: Array, slopes: Mapping[str, Array], probabilities: Mapping[str, Array]
+    leads: np.ndarray, slopes: Mapping[str, np.ndarray], probabilities: Mapping[str, np.ndarray]
 ) -> Picture:
     """Each loss's pull on the true score, and the true class's probability during descent."""
     alt = "Squared error's slope vanishes when the model is badly wrong, so it recovers late."

@@ -1,21 +1,20 @@
-"""Explorers of attention and sampling, for lesson 08."""
+"""Explorers for lesson 08: attention and sampling."""
 
 from typing import Any
 
 import numpy as np
 
-from .. import plots
-from .._inputs import Array
+from ..plots import lesson08 as plots
 from ..probabilities import softmax
 from ..sampling import filtered
-from .base import Explorer, ladder, slider
-from .scores import TEMPERATURES
+from .base import Explorer
+from .controls import TEMPERATURES, ladder, slider
 
 
-def attention(keys: Array, values: Array) -> Explorer:
+def attention(keys: np.ndarray, values: np.ndarray) -> Explorer:
     """Turn and stretch a query among four keys, (4, 2), with their values, (4, 2)."""
 
-    def compute(angle: float, length: float) -> tuple[Array, ...]:
+    def compute(angle: float, length: float) -> tuple[np.ndarray, ...]:
         query = length * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
         return query, softmax(keys @ query)
 
@@ -23,7 +22,7 @@ def attention(keys: Array, values: Array) -> Explorer:
     return Explorer(plots.query_and_keys, compute, keys, values, angle=angle, length=length)
 
 
-def sampling(scores: Array, alphabet: str, start: str) -> Explorer:
+def sampling(scores: np.ndarray, alphabet: str, start: str) -> Explorer:
     """Continue two characters. `scores[a, b]`, (K, K, K), rates what follows a and b.
 
     The alphabet begins with the space.

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._inputs import Array
 from . import style as s
-from .picture import Picture
+from .picture import Picture, own_style
 
 
-def exp_limits(dtype: str) -> tuple[float, float]:
+def _exp_limits(dtype: str) -> tuple[float, float]:
     """The scores below which exp rounds to 0, and above which it overflows."""
     info = np.finfo(dtype)
     return np.log(float(info.smallest_subnormal)) - np.log(2), np.log(float(info.max))
@@ -22,6 +21,7 @@ def _zones(ax: Axes, row: float, low: float, high: float, height: float) -> None
     ax.broken_barh(spans, (row - height / 2, height), color=[s.PALE, "#CFC4E6", "#F3C6A5"], lw=0)
 
 
+@own_style
 def exp_ranges(limits: Mapping[str, tuple[float, float]]) -> Picture:
     """For each dtype, the scores whose exponential is neither 0 nor inf."""
     picture, ax = s.panels("The range of scores that exp can take in each type of float.", 1, 2.4)
@@ -40,7 +40,8 @@ def exp_ranges(limits: Mapping[str, tuple[float, float]]) -> Picture:
     return picture
 
 
-def plain_and_shifted(scores: Array, plain: Array, shifted: Array) -> Picture:
+@own_style
+def plain_and_shifted(scores: np.ndarray, plain: np.ndarray, shifted: np.ndarray) -> Picture:
     """Where the scores lie in their dtype's range, and what each formula makes of them."""
     alt = "Scores on a line with underflow and overflow zones, and both formulas' probabilities."
     picture, axes = s.panels(alt, 3, 2.8, width_ratios=[1.7, 1, 1])
@@ -57,8 +58,8 @@ def plain_and_shifted(scores: Array, plain: Array, shifted: Array) -> Picture:
     for ax in axes[1:]:
         ax.set_xlabel("class")
 
-    def draw(scores: Array, plain: Array, shifted: Array) -> None:
-        _zones(line, 0.5, *exp_limits(scores.dtype.name), 2)
+    def draw(scores: np.ndarray, plain: np.ndarray, shifted: np.ndarray) -> None:
+        _zones(line, 0.5, *_exp_limits(scores.dtype.name), 2)
         for k, score in enumerate(scores.astype(float)):
             heights = np.array([1, 0]) + 0.2 * (1 - k)
             s.dots(line, [score, score - float(scores.max())], heights, s.CLASSES[k], mec="white")
@@ -68,7 +69,8 @@ def plain_and_shifted(scores: Array, plain: Array, shifted: Array) -> Picture:
     return picture.live(draw, scores, plain, shifted)
 
 
-def two_maxima(scores: Array, by_batch: Array, by_row: Array) -> Picture:
+@own_style
+def two_maxima(scores: np.ndarray, by_batch: np.ndarray, by_row: np.ndarray) -> Picture:
     """A batch of two rows, and its softmax after each kind of shift."""
     alt = "Two rows of scores, and their probabilities under a batch maximum and under row maxima."
     picture, axes = s.panels(alt, 3, 2.0)
@@ -76,7 +78,7 @@ def two_maxima(scores: Array, by_batch: Array, by_row: Array) -> Picture:
     for ax, title in zip(axes, titles, strict=True):
         s.grid_axes(ax, ["row 0", "row 1"], s.class_names(2), title=title)
 
-    def draw(scores: Array, by_batch: Array, by_row: Array) -> None:
+    def draw(scores: np.ndarray, by_batch: np.ndarray, by_row: np.ndarray) -> None:
         s.cells(axes[0], scores, (-1500, 1500), "{:.0f}")
         s.cells(axes[1], by_batch, (0, 1), "{:.4f}")
         s.cells(axes[2], by_row, (0, 1), "{:.4f}")
@@ -84,7 +86,8 @@ def two_maxima(scores: Array, by_batch: Array, by_row: Array) -> Picture:
     return picture.live(draw, scores, by_batch, by_row)
 
 
-def smooth_maximum(f: Array, logsumexp: Array) -> Picture:
+@own_style
+def smooth_maximum(f: np.ndarray, logsumexp: np.ndarray) -> Picture:
     """Log-sum-exp of the pair (f, 0) beside its maximum."""
     picture, ax = s.panels("Log-sum-exp runs just above the maximum and rounds off its corner.")
     s.curves(
@@ -95,7 +98,8 @@ def smooth_maximum(f: Array, logsumexp: Array) -> Picture:
     return picture
 
 
-def log_softmax_errors(leads: Array, errors: Mapping[str, Array]) -> Picture:
+@own_style
+def log_softmax_errors(leads: np.ndarray, errors: Mapping[str, np.ndarray]) -> Picture:
     """Each version's relative errors, (N, 2), for the leading and the trailing class."""
     alt = "Relative errors of three log-softmax versions; only the log1p one stays near rounding."
     picture, axes = s.panels(alt, 2, 3.2, sharey=True)

@@ -12,15 +12,13 @@ from matplotlib.textpath import TextPath, text_to_path
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from .._inputs import Array
-
 
 class Pixels(Artist):
     """RGBA colours that fill a panel. Unlike imshow, it does not filter them."""
 
     zorder = 0
 
-    def __init__(self, colours: Array) -> None:
+    def __init__(self, colours: np.ndarray) -> None:
         super().__init__()
         self.colours = (255 * colours).round().astype(np.uint8)
 

@@ -1,27 +1,31 @@
 """Figures for lesson 01: what softmax does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
-from .._inputs import Array
+from .._inputs import as_numbers, one_per_row
 from ..probabilities import softmax
 from . import style as s
-from .picture import Picture
+from .picture import Picture, own_style
+from .plane import plane
 
 CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
 
 
+@own_style
 def confidence(cases: Mapping[str, ArrayLike], names: Sequence[str]) -> Picture:
     """One panel of probabilities for each case."""
-    picture, axes = s.panels("Bar charts of each case's class probabilities.", len(cases), 2.3)
-    for ax, (title, p) in zip(axes, cases.items(), strict=True):
+    picture, _ = s.panels("Bar charts of each case's class probabilities.", len(cases), 2.3)
+    for ax, (title, p) in zip(picture.axes, cases.items(), strict=True):
         s.bar_axes(ax, names, title, "probability")
         s.bars(ax, p)
     return picture
 
 
+@own_style
 def exponential(scores: ArrayLike) -> Picture:
     """The graph of exp, with the given scores marked."""
     picture, ax = s.panels("The exponential stays above zero and rises ever more steeply.")
@@ -36,23 +40,32 @@ def exponential(scores: ArrayLike) -> Picture:
     return picture
 
 
+@own_style
 def softmax_steps(scores: ArrayLike) -> Picture:
     """Scores, their exponentials and their probabilities, side by side."""
     picture, axes = s.panels(
         "Scores, then their exponentials, then those as shares of one.", 3, 2.6
     )
     f = np.asarray(scores, dtype=float)
-    titles = ["Scores", "Exponentiate", f"Divide by the total, {np.exp(f).sum():.2f}"]
-    steps = zip(titles, ["$f_k$", "$e^{f_k}$", "$p_k$"], [f, np.exp(f), softmax(f)], strict=True)
+    if f.ndim != 1 or not f.size or not np.isfinite(f).all():
+        raise ValueError(f"scores must be one row of finite numbers, but are {f}")
+    # Beyond these scores the exponentials are too large or too small to write on a bar.
+    top = 0 if -3 < f.max() < 10 else f.max()
+    terms = np.exp(f - top)
+    second = "Shift, exponentiate" if top else "Exponentiate"
+    titles = ["Scores", second, f"Divide by the total, {terms.sum():.2f}"]
+    names = ["$f_k$", r"$e^{f_k - \max f}$" if top else "$e^{f_k}$", "$p_k$"]
+    steps = zip(titles, names, [f, terms, softmax(f)], strict=True)
     for ax, (title, y, values) in zip(axes, steps, strict=True):
-        limits = min(0, 1.1 * values.min()), 1.2 * abs(values).max()
+        limits = min(0, 1.1 * values.min()), 1.2 * abs(values).max() or 1
         s.bar_axes(ax, [str(k) for k in range(len(f))], title, y, limits)
         ax.set_xlabel("class $k$")
         s.bars(ax, values)
     return picture
 
 
-def three_rules(shares: Array, probabilities: Array, winners: Array) -> Picture:
+@own_style
+def three_rules(shares: np.ndarray, probabilities: np.ndarray, winners: np.ndarray) -> Picture:
     """Shares of the sum, softmax and argmax for the same scores."""
     alt = "Three bar charts of the same scores: shares of the sum, softmax and argmax."
     picture, axes = s.panels(alt, 3, 2.7, sharey=True)
@@ -60,14 +73,15 @@ def three_rules(shares: Array, probabilities: Array, winners: Array) -> Picture:
         s.bar_axes(ax, s.class_names(3), title, "output" if ax is axes[0] else "", (-0.6, 1.5))
         ax.axhspan(0, 1, color="#F3F3F3", zorder=0)
 
-    def draw(*outputs: Array) -> None:
+    def draw(*outputs: np.ndarray) -> None:
         for ax, values in zip(axes, outputs, strict=True):
             s.bars(ax, values)
 
     return picture.live(draw, shares, probabilities, winners)
 
 
-def sigmoid(lead: Array, probabilities: Array) -> Picture:
+@own_style
+def sigmoid(lead: np.ndarray, probabilities: np.ndarray) -> Picture:
     """Two classes' probabilities, (N, 2), against the lead of class 0."""
     picture, ax = s.panels("Two mirrored S-shaped curves that cross at probability one half.")
     s.curves(ax, lead, dict(zip(s.class_names(2), probabilities.T, strict=True)), s.CLASSES)
@@ -77,7 +91,8 @@ def sigmoid(lead: Array, probabilities: Array) -> Picture:
     return picture
 
 
-def simplex(p: Array, path: Array) -> Picture:
+@own_style
+def simplex(p: np.ndarray, path: np.ndarray) -> Picture:
     """Three probabilities as a point in a triangle, and a path of such points, (N, 3)."""
     alt = "A point in a triangle whose corners are the classes, beside its three probabilities."
     picture, (triangle, side) = s.panels(alt, 2, 3.1, width_ratios=[3, 2])
@@ -90,7 +105,7 @@ def simplex(p: Array, path: Array) -> Picture:
         triangle.text(corner[0], corner[1] + offset, f"class {k} is certain", ha="center")
     s.bar_axes(side, s.class_names(3), "", "probability")
 
-    def draw(p: Array, path: Array) -> None:
+    def draw(p: np.ndarray, path: np.ndarray) -> None:
         triangle.plot(*(path @ CORNERS).T, ":", color=s.INK, lw=1.2)
         s.dots(triangle, p @ CORNERS[:, 0], p @ CORNERS[:, 1], s.SOFTMAX, ms=11, mec="white")
         s.bars(side, p)
@@ -98,9 +113,11 @@ def simplex(p: Array, path: Array) -> Picture:
     return picture.live(draw, p, path)
 
 
-def linear_classifier(X: Array, W: Array) -> Picture:
+@own_style
+def linear_classifier(X: np.ndarray, W: np.ndarray) -> Picture:
     """The matrices that lead from features to probabilities."""
     alt = "Four matrices: examples times weights give scores, and softmax gives probabilities."
+    X, W = np.asarray(X), np.asarray(W)
     D, K = W.shape
     picture, axes = s.panels(alt, 4, 2.6, width_ratios=[D, K, K, K])
     s.matrix(axes[0], X, "Examples $X$", "$D$ features", "$N$ examples", "{:g}")
@@ -109,4 +126,28 @@ def linear_classifier(X: Array, W: Array) -> Picture:
     s.matrix(
         axes[3], softmax(X @ W), "Probabilities $P$", "$K$ classes", "$N$ examples", limits=(0, 1)
     )
+    return picture
+
+
+@own_style
+def probability_maps(
+    X: ArrayLike, y: ArrayLike, classifiers: Mapping[str, Callable[[np.ndarray], np.ndarray]]
+) -> Picture:
+    """One panel for each function from points (N, 2) to probabilities (N, K)."""
+    X = as_numbers(X, "X").astype(float)
+    if X.shape[1:] != (2,) or not np.isfinite(X).all():
+        raise ValueError(f"a map needs two finite features, but X has shape {X.shape} or gaps")
+    alt = "The plane coloured by the predicted class, paler where the classifier is unsure."
+    picture, _ = s.panels(alt, len(classifiers), 3.7)
+    for ax, (title, probabilities) in zip(picture.axes, classifiers.items(), strict=True):
+        K = np.shape(probabilities(X[:1]))[1]
+        plane(ax, title, X, one_per_row(np.asarray(y), len(X)), K)
+        spans = ax.get_xlim(), ax.get_ylim()
+        grid = np.stack(np.meshgrid(*(np.linspace(*span, 240) for span in spans)), axis=-1)
+        P = np.reshape(probabilities(grid.reshape(-1, 2)), (240, 240, K))
+        colours = to_rgba_array(s.class_colours(K))[P.argmax(axis=2)]
+        colours[..., 3] = np.clip(0.45 * (K * P.max(axis=2) - 1) / (K - 1), 0, 1)
+        extent = (*spans[0], *spans[1])
+        ax.imshow(colours, origin="lower", extent=extent, aspect="auto", interpolation="bilinear")
+    s.legend(picture)
     return picture

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from .._inputs import Array
 from ..calibration import Reliability
 from . import style as s
-from .picture import Picture
+from .picture import Picture, own_style
 
 
 def _diagram(ax: Axes, title: str) -> None:
@@ -24,6 +23,7 @@ def _bins(ax: Axes, table: Reliability, colour: str) -> None:
     s.note(ax, f"ECE {table.error:.3f}", 0.98, 0.11, ha="right")
 
 
+@own_style
 def reliability(tables: Mapping[str, Reliability]) -> Picture:
     """One reliability diagram for each model. A dot's area grows with its share of the images."""
     alt = "Reliability diagrams: accuracy against confidence, with the ideal diagonal."
@@ -34,7 +34,10 @@ def reliability(tables: Mapping[str, Reliability]) -> Picture:
     return picture
 
 
-def temperature_fit(temperatures: Array, losses: Array, chosen: int, table: Reliability) -> Picture:
+@own_style
+def temperature_fit(
+    temperatures: np.ndarray, losses: np.ndarray, chosen: int, table: Reliability
+) -> Picture:
     """The loss by temperature, and the reliability diagram at the chosen index."""
     alt = "The loss against temperature, beside the reliability diagram at one temperature."
     picture, (left, right) = s.panels(alt, 2, 3.0)
@@ -52,7 +55,8 @@ def temperature_fit(temperatures: Array, losses: Array, chosen: int, table: Reli
     return picture.live(draw, chosen, table)
 
 
-def abstention(confidence: Array, correct: Array, threshold: float) -> Picture:
+@own_style
+def abstention(confidence: np.ndarray, correct: np.ndarray, threshold: float) -> Picture:
     """Right and wrong answers by confidence, and the accuracy of those above a threshold."""
     alt = "Mistakes gather at low confidence, so accuracy rises as fewer images are answered."
     picture, (left, right) = s.panels(alt, 2, 3.0)

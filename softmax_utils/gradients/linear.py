@@ -1,0 +1,84 @@
+"""The loss of a linear classifier as a function of its weights, and its gradient."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._inputs import as_labels, as_matrix, as_scores, as_setting, check_same_order
+from ..losses import target_rows, violations
+from ..probabilities import log_softmax
+from .scores import balanced
+
+LossAndGradient = tuple[float, np.ndarray]
+
+
+@np.errstate(all="ignore")
+def softmax_loss(W: ArrayLike, X: ArrayLike, y: ArrayLike, reg: float = 0.0) -> LossAndGradient:
+    r"""The regularized cross-entropy of the scores ``X @ W``, and its gradient.
+
+    .. math:: J = \frac1N \sum_i -\log P_{i y_i} + \lambda \sum W^2, \qquad
+        \frac{\partial J}{\partial W} = \frac1N X^\top (P - Y) + 2 \lambda W
+
+    P holds the softmax of each row of scores, and Y the one-hot labels.
+
+    Args:
+        W: Weights, shape (D, K).
+        X: Examples, shape (N, D).
+        y: Labels from 0 to K - 1, shape (N,).
+        reg: :math:`\lambda`, the strength of the L2 penalty.
+
+    Returns:
+        The loss, and dW of shape (D, K).
+
+    Examples:
+        >>> loss, dW = softmax_loss([[0.0, 0.0]], [[2.0]], [0])
+        >>> round(loss, 4), dW
+        (0.6931, array([[-1.,  1.]]))
+    """
+    W, X, y, dtype = _checked(W, X, y)
+    log_P = log_softmax(X @ W)
+    P, Y = np.exp(log_P), target_rows(y, log_P)
+    G = balanced(P - Y, y)  # which keeps the digits that P - 1 loses when P is near 1
+    return _objective(W, X, -log_P[np.arange(len(X)), y], G, reg, dtype)
+
+
+@np.errstate(all="ignore")
+def svm_loss(W: ArrayLike, X: ArrayLike, y: ArrayLike, reg: float = 0.0) -> LossAndGradient:
+    r"""The regularized hinge loss of the scores ``F = X @ W``, and a subgradient.
+
+    .. math:: J = \frac1N \sum_i \sum_{k \ne y_i} \max(0,\ F_{ik} - F_{i y_i} + 1)
+        + \lambda \sum W^2
+
+    Arguments and results are those of :func:`softmax_loss`. A kink's slope is taken as 0.
+
+    Examples:
+        >>> svm_loss([[0.0, 0.0]], [[2.0]], [0])
+        (1.0, array([[-2.,  2.]]))
+    """
+    W, X, y, dtype = _checked(W, X, y)
+    violation = violations(X @ W, y)
+    G = balanced(violation > 0, y)
+    return _objective(W, X, violation.sum(axis=1), G, reg, dtype)
+
+
+def _objective(
+    W: np.ndarray, X: np.ndarray, losses: np.ndarray, G: np.ndarray, reg: float, dtype: np.dtype
+) -> LossAndGradient:
+    J, dW = losses.mean(dtype=float), X.T @ G / len(X)
+    if reg := as_setting(reg, "reg"):
+        J, dW = J + reg * np.square(W, dtype=float).sum(), dW + 2 * reg * W
+    return float(J), dW.astype(dtype, copy=False)
+
+
+def _checked(W: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.dtype]:
+    """W and X as floats of 32 bits or more, the labels, and the dtype for the gradient."""
+    check_same_order(X, y)
+    W, X = as_scores(as_matrix(W, "W", "(D, K)")), as_matrix(X, "X", "(N, D)")
+    if X.shape[1] != len(W):
+        raise ValueError(f"X (N, D) and W (D, K) must agree on D, but are {X.shape} and {W.shape}")
+    if not len(X):
+        raise ValueError("the batch is empty, so it has no mean loss")
+    dtype = np.result_type(W, X)
+    W, X = (array.astype(np.promote_types(dtype, "f4"), copy=False) for array in (W, X))
+    return W, X, as_labels(y, len(X), W.shape[1]), dtype

@@ -1,0 +1,56 @@
+"""Keep a run's learning curves, and stop it if it diverges."""
+
+import sys
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from .model import Model
+from .tables import as_table, as_user_labels
+
+
+class DivergenceError(ValueError):
+    """Training made the loss grow, because the step size was too large."""
+
+
+class History:
+    """Writes ``model.history``."""
+
+    def __init__(self, model: Model, loss: Callable[..., Any], validation: Any) -> None:
+        self.model, self.loss, self.totals = model, loss, np.zeros(3)
+        self.validation = None
+        model.history = {"loss": [], "accuracy": []}
+        if validation is not None:
+            if not (isinstance(validation, tuple | list) and len(validation) == 2):
+                raise TypeError("validation must be a pair, (X, y)")
+            table = as_table(validation[0], model.columns)
+            given = as_user_labels(validation[1], validation[0], len(table))
+            for label in set(given.tolist()) - set(model.classes.tolist()):
+                raise ValueError(f"the validation label {label!r} is not among the training labels")
+            self.validation = table, np.searchsorted(model.classes, given)
+
+    def add_batch(self, F: np.ndarray, y: np.ndarray) -> None:
+        self.totals += self.loss(F, y, reduction="sum"), np.sum(F.argmax(axis=1) == y), len(y)
+
+    def end_epoch(self, is_last: bool) -> None:
+        (loss, correct, N), self.totals = self.totals, np.zeros(3)
+        require_stable(not is_last or loss / N < 2 * self.loss([0 * self.model.biases[-1]], [0]))
+        measures = {"loss": loss / N, "accuracy": correct / N}
+        if self.validation:
+            F, y = self.model.scores(self.validation[0]), self.validation[1]
+            measures["validation_loss"] = self.loss(F, y)
+            measures["validation_accuracy"] = np.mean(F.argmax(axis=1) == y)
+        for name, value in measures.items():
+            self.model.history.setdefault(name, []).append(float(value))
+
+
+def progress_bar(epochs: int) -> Iterable[int]:
+    from tqdm import trange  # the text bar, which unlike a widget survives saving
+
+    return trange(epochs, unit="epoch", file=sys.stdout, ncols=80, ascii=True)
+
+
+def require_stable(stable: Any) -> None:
+    if not stable:
+        raise DivergenceError("training diverged: the step size is too large. Try a tenth of it")

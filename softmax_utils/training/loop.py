@@ -1,0 +1,104 @@
+"""Minibatch gradient descent for either loss, with or without a hidden layer."""
+
+from collections.abc import Callable
+from functools import partial
+from math import ceil
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._inputs import as_setting
+from .defaults import choose_loss, settle, untrained
+from .features import principal_axes
+from .history import History, progress_bar
+from .model import Model
+from .optimizer import Adam
+from .stopping import best_epoch
+from .tables import as_examples
+
+
+@np.errstate(all="ignore")  # overflow is reported as divergence
+def train(
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    loss: Literal["softmax", "svm"] = "softmax",
+    epochs: int | None = None,
+    seed: int = 0,
+    hidden: int | None = None,
+    step_size: float = 1.0,
+    reg: float | None = None,
+    batch_size: int | None = None,
+    label_smoothing: float = 0.0,
+    validation: tuple[ArrayLike, ArrayLike] | None = None,
+    progress: bool = False,
+    callback: Callable[[int, Model], object] | None = None,
+) -> Model:
+    """Fit a classifier to raw data.
+
+    This is the loop of lesson 06: minibatch gradient descent on standardized columns, with Adam
+    along their principal axes, and steps that are relative to each weight and fall to zero. An
+    ordinary array is never copied. A data frame or column-major array is copied once, as float32.
+
+    Args:
+        X: Finite numbers, (N, D): an array, nested lists, or a pandas or Arrow table.
+        y: N labels of any one kind, such as integers or text.
+        loss: ``"softmax"`` for cross-entropy, or ``"svm"`` for the multiclass hinge.
+        epochs: Passes over the data. By default 5, or enough for 1,000 steps. A network gets 20,
+            but stops where a trial run did best on held-out rows: at once, if it learned nothing.
+        seed: Fixes the shuffling and the first weights.
+        hidden: The width of a hidden ReLU layer, or None for a linear model.
+        step_size: In a run of S steps, the first moves each rotated weight w by
+            ``step_size * 0.1 * (abs(w) + 3 / S)``. Later steps fall linearly to zero.
+        reg: Adds ``reg * sum(W**2)`` to the loss; biases carry no penalty. By default 0.5 / N,
+            or 1 / N for two classes, as in scikit-learn. The SVM gets 1 / N, and a network
+            max(0.5, D / 25) / N.
+        batch_size: Rows per step, at most. By default 256 to 2,048, more for narrower tables; but
+            fewer if the ``epochs`` that you ask for would otherwise make under 200 steps.
+        label_smoothing: As in :func:`cross_entropy`; for the softmax loss only.
+        validation: ``(X, y)`` to measure after each epoch. It never affects the weights.
+        progress: Show a progress bar.
+        callback: Called with the number of steps taken and the model, before the first step and
+            after each one.
+
+    Raises:
+        DivergenceError: If the loss grows. Lower ``step_size``.
+
+    Examples:
+        >>> model = train([[150], [160], [180], [190]], ["short", "short", "tall", "tall"])
+        >>> model.predict([[155], [200]]).tolist()
+        ['short', 'tall']
+    """
+    table, classes, labels = as_examples(X, y)
+    loss_of, gradient_of = choose_loss(loss, label_smoothing)
+    model = untrained(table, classes, labels, loss, hidden, seed)
+    history = History(model, loss_of, validation)
+    (N, D), step_size = table.shape, as_setting(step_size, "step_size")
+    stop_early = hidden and epochs is None
+    epochs, batch_size, reg = settle(model, N, epochs, batch_size, reg)
+    batches, steps = ceil(N / batch_size), epochs * ceil(N / batch_size)
+    if stop_early:
+        same = partial(train, loss=loss, hidden=hidden, label_smoothing=label_smoothing, reg=reg)
+        trial = partial(same, epochs=epochs, batch_size=batch_size, step_size=step_size, seed=seed)
+        epochs = best_epoch(trial, loss_of, table, labels)
+
+    rng = np.random.default_rng(seed)
+    read = model.standardize.reader(table)
+    axes = principal_axes(read, N, D)
+    rotated = axes.T @ model.weights[0]  # Adam steps along the principal axes
+    adam = Adam([rotated, *model.weights[1:], *model.biases], step_size, steps)
+    if callback:
+        callback(0, model)
+    for epoch in progress_bar(epochs) if progress else range(epochs):
+        for rows in np.array_split(rng.permutation(N), batches):
+            *inputs, F = model.forward(read(rows))
+            history.add_batch(F, labels[rows])
+            G = gradient_of(F, labels[rows]) / len(rows)
+            dW, *others = model.backward(inputs, G, reg)
+            adam.step([axes.T @ dW, *others])
+            model.weights[0] = axes @ rotated
+            if callback:
+                callback(adam.taken, model)
+        history.end_epoch(is_last=epoch == epochs - 1)
+    return model

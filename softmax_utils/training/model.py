@@ -1,0 +1,81 @@
+"""A trained classifier: linear, or with one hidden ReLU layer."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._core import row_slices
+from ..probabilities import softmax
+from .features import Standardizer
+from .tables import Table, as_table, as_user_labels
+
+
+@dataclass(repr=False, eq=False)
+class Model:
+    """What :func:`train` returns. Its methods take raw features, as ``train`` did.
+
+    A data frame's columns are matched to those of training by name, in any order.
+    """
+
+    loss: str  #: ``"softmax"`` or ``"svm"``
+    classes: np.ndarray  #: your labels, sorted; column k of the scores belongs to ``classes[k]``
+    weights: list[np.ndarray]  #: a matrix for each layer; the first acts on standardized features
+    biases: list[np.ndarray]  #: a vector for each layer
+    standardize: Standardizer  #: call it on an array to get those standardized features
+    columns: list[Any] | None
+    #: One value per epoch: ``"loss"`` and ``"accuracy"``, averaged over its minibatches, and with
+    #: validation data, ``"validation_loss"`` and ``"validation_accuracy"``. No penalty is included.
+    history: dict[str, list[float]] = field(default_factory=dict)
+
+    @np.errstate(all="ignore")
+    def scores(self, X: ArrayLike | Table) -> np.ndarray:
+        """The raw scores, (N, K)."""
+        table, D = as_table(X, self.columns), len(self.weights[0])
+        if table.shape[1] != D:
+            raise ValueError(f"X has {table.shape[1]} columns, but had {D} in training")
+        F = np.empty((len(table), len(self.classes)), np.float32)
+        for part in row_slices(table, size=2**19):
+            F[part] = self.forward(self.standardize(table.read(part)))[-1]
+        if not (finite := np.isfinite(F)).all():
+            row = finite.all(axis=1).argmin()
+            raise ValueError(f"row {row} of X is so far from the training data that it overflows")
+        return F
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """The label with the highest score in each row, (N,)."""
+        return self.classes[self.scores(X).argmax(axis=1)]
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """The probability of each class, (N, K). An SVM has none, and raises ValueError."""
+        if self.loss == "svm":
+            raise ValueError(
+                "SVM scores are not probabilities: use scores(X), or train with loss='softmax'"
+            )
+        return softmax(self.scores(X).astype(np.float64))
+
+    def score(self, X: ArrayLike, y: ArrayLike) -> float:
+        """The accuracy: the share of rows whose label is predicted correctly."""
+        predicted = self.predict(X)
+        labels = as_user_labels(y, X, len(predicted))
+        if isinstance(labels[0], str) != isinstance(self.classes[0], str):
+            raise ValueError(f"labels like {labels[0]!r} never equal the classes {self.classes}")
+        return float(np.mean(predicted == labels))
+
+    def forward(self, Z: np.ndarray) -> list[np.ndarray]:
+        """The input of each layer, then the scores."""
+        inputs = [Z]
+        if len(self.weights) == 2:
+            inputs.append(np.maximum(0, Z @ self.weights[0] + self.biases[0]))
+        return [*inputs, inputs[-1] @ self.weights[-1] + self.biases[-1]]
+
+    def backward(self, inputs: list[np.ndarray], G: np.ndarray, reg: float) -> list[np.ndarray]:
+        """The gradients of the weights, then the biases, from that of the scores."""
+        slopes = [(G @ self.weights[1].T) * (inputs[1] > 0), G] if len(inputs) == 2 else [G]
+        layers = zip(inputs, slopes, self.weights, strict=True)
+        return [X.T @ G + 2 * reg * W for X, G, W in layers] + [G.sum(axis=0) for G in slopes]
+
+    def __repr__(self) -> str:
+        sizes = [len(W) for W in self.weights] + [len(self.classes)]
+        return f"<{self.loss} model: {' -> '.join(map(str, sizes))}>"

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from softmax_utils.sampling import filtered
+
+
+@pytest.mark.parametrize(
+    "options, kept",
+    [
+        ({}, [2, 5, 3]),
+        ({"top_k": 2}, [0, 5, 3]),
+        ({"top_p": 0.5}, [0, 1, 0]),
+        ({"top_p": 0.51}, [0, 5, 3]),
+    ],
+)
+def test_sampling_filters(options, kept):
+    assert_allclose(filtered(np.log([0.2, 0.5, 0.3]), **options), np.divide(kept, sum(kept)))
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4"])
+def test_narrow_floats_keep_as_many_classes_as_float64(dtype):
+    scores = np.random.default_rng(0).normal(0, 1, 50_000).astype(dtype)
+    P = filtered(scores, top_p=0.9)
+    assert P.dtype == dtype
+    assert np.array_equal(P > 0, filtered(scores.astype(float), top_p=0.9) > 0)
+
+
+@pytest.mark.parametrize("options", [{}, {"top_p": 0.9}, {"top_k": 1}, {"temperature": 0}])
+def test_a_nan_spoils_its_own_row(options):
+    P = filtered([[1, 2, np.nan], [1, 2, 3]], **options)
+    assert np.isnan(P[0]).all()
+    assert_allclose(P[1], filtered([1, 2, 3], **options))
+
+
+@pytest.mark.parametrize("name, value", [("top_k", 0), ("top_k", 1.5), ("top_p", 0), ("top_p", 2)])
+def test_bad_settings_are_named(name, value):
+    with pytest.raises(ValueError, match=name):
+        filtered([1, 2], **{name: value})
