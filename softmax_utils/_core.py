@@ -29,6 +29,8 @@ def map_rows(function: Callable[..., np.ndarray], x: np.ndarray, axis: Axis) -> 
         return map_blocks(function, x) if x.ndim == 2 else map_blocks(function, x[None])[0]
     if x.ndim == 0:
         return map_rows(function, x[None], axis).reshape(())
+    if isinstance(axis, float):
+        raise TypeError(f"axis must be a whole number, but is {axis}; name any other setting")
     axes = normalize_axis_tuple(range(x.ndim) if axis is None else axis, x.ndim)
     order = [a for a in range(x.ndim) if a not in axes] + list(axes)
     moved, split = x.transpose(order), x.ndim - len(axes)

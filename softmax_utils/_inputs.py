@@ -38,6 +38,7 @@ def as_scores(values: ArrayLike, where: ArrayLike | None = None) -> np.ndarray:
         scores = as_numbers(scores, "scores").astype(np.float64)
     if where is None:
         return scores
+    check_same_order(values, where)
     keep = as_array(where, "where")
     if keep.dtype != bool:
         raise TypeError(f"where must hold booleans (True to keep), but holds {keep.dtype}")
@@ -77,13 +78,13 @@ def as_count(value: Any, name: str) -> int:
 
 def check_same_order(rows: Any, labels: Any) -> None:
     """Rows meet labels by position, so two pandas indexes must not say otherwise."""
-    if not (hasattr(rows, "iloc") and hasattr(labels, "iloc")) or rows.index.equals(labels.index):
-        return
-    if set(rows.index) == set(labels.index) and list(rows.index) != list(labels.index):
-        raise ValueError(
-            "the labels have the same index as the rows, but in another order. Line them up "
-            "with y.loc[X.index], or pass y.to_numpy() to pair them by position"
-        )
+    axes = zip(getattr(rows, "axes", []), getattr(labels, "axes", []), strict=False)
+    for name, (one, other) in zip(["index", "columns"], axes, strict=False):
+        if not one.equals(other) and set(one) == set(other) and list(one) != list(other):
+            raise ValueError(
+                f"two inputs have the same {name}, but in different orders. Line them up, as in "
+                f"y.reindex({name}=X.{name}), or pair them by position with y.to_numpy()"
+            )
 
 
 def one_per_row(labels: np.ndarray, rows: int) -> np.ndarray:

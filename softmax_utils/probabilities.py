@@ -123,7 +123,8 @@ def sum_of_others(shifted: np.ndarray) -> np.ndarray:
         is_top = shifted == 0
         terms -= is_top
         rest = terms.sum(axis=1, keepdims=True)
-        if np.count_nonzero(is_top) > np.count_nonzero(rest >= 0):  # ... and put back any ties
+        # ... and put back those of any ties. Without ties there is one for each row but NaN rows.
+        if np.count_nonzero(is_top) > np.count_nonzero(~np.isnan(rest)):
             rest += is_top.sum(axis=1, keepdims=True) - 1
         return rest
     terms[np.arange(len(terms)), shifted.argmax(axis=1)] = 0

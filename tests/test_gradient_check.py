@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy import nan
 
-from softmax_utils import cross_entropy, gradient_check, softmax_loss, svm_loss
+from softmax_utils import cross_entropy, gradient_check, softmax, softmax_loss, svm_loss
 
 rng = np.random.default_rng(0)
 
@@ -156,3 +156,19 @@ def test_the_tolerance_is_relative_to_the_slope():
 
     assert gradient_check(nearly, [1, 2], tolerance=2e-4).passed
     assert not gradient_check(nearly, [1, 2], tolerance=5e-5).passed
+
+
+@pytest.mark.parametrize("scale", [0.001, 0.01, 0.1])
+def test_many_kinks_in_float32_never_fail_a_right_gradient(scale):
+    rng = np.random.default_rng(0)
+    X, V = (rng.normal(size=shape).astype("f4") for shape in [(500, 20), (10, 10)])
+    y = rng.integers(0, 10, 500)
+
+    def network(W):
+        H = np.maximum(0, X @ W.astype("f4"))
+        G = (softmax(H @ V) - np.eye(10)[y]) / len(y)
+        return cross_entropy(H @ V, y), X.T @ (G @ V.T * (H > 0))
+
+    for objective in network, lambda W: svm_loss(W.astype("f4"), X, y):
+        result = gradient_check(objective, rng.normal(0, scale, (20, 10)), entries=60)
+        assert result.passed or not result.conclusive

@@ -131,6 +131,10 @@ def test_labels_whose_index_is_in_another_order_are_refused():
         assert loss(F, y) == loss(F[::-1], y[::-1]) == loss(F, y.set_axis([7, 3]))
         with pytest.raises(ValueError, match="same index"):
             loss(F, y[::-1])
+    with pytest.raises(ValueError, match="same columns"):
+        cross_entropy(F, pd.get_dummies(y)[[1, 0]])
+    with pytest.raises(ValueError, match="same index"):
+        softmax(F[0], where=y[::-1] > 0)
 
 
 def test_float16_losses_are_averaged_in_a_wider_type():

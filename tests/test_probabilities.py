@@ -138,6 +138,7 @@ def test_temperature_divides_the_scores():
         (np.ma.array([1, 2], mask=[0, 1]), {}, "masked array"),
         ([1, 2], {"where": [0, -inf]}, "booleans"),
         ([1, 2], {"where": [True] * 3}, r"shape \(3,\)"),
+        ([1, 2], {"axis": 2.0}, "axis must be a whole number"),
         ([1, 2], {"axis": 2}, "axis 2"),
     ],
 )

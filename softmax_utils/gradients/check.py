@@ -3,15 +3,17 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from math import prod
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs import as_count, as_numbers, as_scores, as_setting
-from .slopes import RESOLUTION, Line, best_slope, measure_rounding
+from .slopes import RESOLUTION, Line, best_slope, measure_rounding, refutes
 
 Objective = Callable[[np.ndarray], tuple[Any, ArrayLike]]
+FEW_DIGITS = "the loss has too few digits. Compute it in float64, and fix any random seed"
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,14 +70,16 @@ def gradient_check(
     if not (as_setting(step, "step") and as_count(entries, "entries") and W.size):
         raise ValueError("step must be positive, and W must not be empty")
     loss, gradient = _evaluate(function, W)
+    if not np.isfinite(loss):
+        return _undecided(f"the loss is {loss}")
     sizes, largest = np.maximum(1, abs(W)), abs(gradient[np.isfinite(gradient)]).max(initial=0)
     probe = _line(function, W, np.copysign(sizes, W) * rng.uniform(0.5, 1, W.shape))
     width = next((t for t in (0.01, -0.01, 1, -1, 100) if abs(probe(t) - loss) > 0), 0)
-    if not width and (largest or not abs(loss) < 1000):
+    if not width and (largest or abs(loss) > 1000):
         return _undecided(f"the loss stays at {loss:g}; it ignores W, or has too few digits")
     rounding, eps = measure_rounding(probe, width)
     if eps > 1e-4:  # as in float16
-        return _undecided("the loss has too few digits; compute it in float64")
+        return _undecided(FEW_DIGITS)
     gradient_rounding = 4 * max(eps * largest, np.spacing(largest))
 
     # Put first the entries that must not be missed. A NaN counts as the largest.
@@ -85,10 +89,16 @@ def gradient_check(
         index, direction = tuple(map(int, np.unravel_index(position, W.shape))), np.zeros(W.shape)
         direction[index] = 1
         steps = [step * sizes[index], *np.geomspace(sizes.max() / 10, sizes[index] / 1e13, 25)]
-        slope = best_slope(_line(function, W, direction), steps, rounding, eps, tolerance * largest)
+        J = _line(function, W, direction)
+        slope = best_slope(J, steps, rounding, eps, tolerance * largest)
         miss = slope.miss(gradient[index]) - tolerance * abs(slope.value)
         # The errors are only estimates, so a failure must be well beyond them.
         if miss > 5 * (slope.error + gradient_rounding) or not np.isfinite(gradient[index]):
+            # Rounding forces long steps, and those blur the kinks of a hinge or a ReLU.
+            short = np.fmin(20 * rounding / miss, max(step, abs(W).max() / 100 or 0.001))
+            if eps > 1e-10 and not refutes(J, short, rounding, gradient[index]):
+                error = np.inf
+                continue
             says = f"the gradient says {gradient[index]:.6g}, but the measured slope is"
             message = f"Gradient check failed at entry {index}: {says} {slope.value:.6g}."
             return GradientCheck(False, message, kinks)
@@ -98,7 +108,8 @@ def gradient_check(
     # At a minimum or on a plateau there is no slope to compare with, so look further away.
     nearby = scale or abs(probe(width) - loss) / abs(width or 1) * (eps < 1e-10)
     if not error <= max(RESOLUTION * nearby, 1e-8 * min(1, abs(loss))):
-        return _undecided(f"the loss has too few digits to fix its slopes better than {error:.1g}")
+        close = f"the entries agree to {error:.1g}, but " * bool(error < 0.1 * scale)
+        return _undecided(close + FEW_DIGITS)
     count = f"{len(chosen)}" + f" of {W.size:,}" * (len(chosen) < W.size)
     notes = f" to {error:.1g}, as far as the loss's digits go" * bool(error > 1e-5 * scale > 0)
     notes += f", {kinks} of them at a kink" * bool(kinks)
@@ -111,11 +122,13 @@ def _undecided(reason: str) -> GradientCheck:
 
 def _evaluate(function: Objective, W: np.ndarray) -> tuple[float, np.ndarray]:
     result = function(W.copy())
-    if not isinstance(result, tuple | list) or len(result) != 2 or np.size(result[0]) != 1:
+    if not isinstance(result, tuple | list) or len(result) != 2 or prod(np.shape(result[0])) != 1:
         raise ValueError("the function must return (loss, gradient), with one number as the loss")
     if (gradient := as_scores(np.array(result[1]))).shape != W.shape:
         raise ValueError(f"the gradient has shape {gradient.shape}, but W has shape {W.shape}")
-    return float(np.asarray(result[0]).item()), gradient
+    return float(
+        result[0].item() if hasattr(result[0], "item") else np.ravel(result[0])[0]
+    ), gradient
 
 
 def _line(function: Objective, W: np.ndarray, direction: np.ndarray) -> Line:

@@ -32,6 +32,13 @@ def central_difference(J: Line, h: float, rounding: float, eps: float) -> Slope:
     return Slope(slope, error, kink) if is_kink else Slope(slope, error + kink, 0)
 
 
+def refutes(J: Line, h: float, rounding: float, claim: float) -> bool:
+    """Is the claim outside the slopes on both sides? That holds even if the step spans kinks."""
+    sides = [(J(t) - J(0)) / t for t in (-2 * h, -h, h, 2 * h)]
+    margin = np.ptp(sides) + 4 * rounding / h
+    return not min(sides) - margin <= claim <= max(sides) + margin
+
+
 def best_slope(J: Line, steps: list[float], rounding: float, eps: float, enough: float) -> Slope:
     """The most certain central difference that no shorter step contradicts."""
     tried: dict[float, Slope] = {}

@@ -17,8 +17,13 @@ def _square(pixels: np.ndarray) -> np.ndarray:
     return pixels.reshape(isqrt(pixels.size), -1) if pixels.ndim == 1 else pixels
 
 
-def photo(ax: Axes, pixels: np.ndarray) -> None:
-    ax.add_artist(Pixels(colormaps["gray_r"](_square(pixels) / 255)))
+def photo(ax: Axes, pixels: np.ndarray, span: tuple[float, float] = (0, 255)) -> None:
+    """Paper is at the low end of the span, and ink at the high end."""
+    image = _square(pixels).astype(float)
+    if image.ndim != 2:
+        raise ValueError(f"an image must be grey, (height, width), but has shape {image.shape}")
+    ax.set_box_aspect(len(image) / image.shape[1])
+    ax.add_artist(Pixels(colormaps["gray_r"]((image - span[0]) / (span[1] - span[0] or 1))))
 
 
 def template_axes(ax: Axes, names: Sequence[str], columns: int) -> None:
@@ -34,6 +39,7 @@ def template_axes(ax: Axes, names: Sequence[str], columns: int) -> None:
             ha="center",
             fontsize=8.5,
             zorder=5,
+            parse_math=False,
         )
 
 

@@ -15,7 +15,7 @@ def jacobian(p: np.ndarray, derivatives: np.ndarray, gradient: np.ndarray) -> Pi
     picture, (left, middle, right) = s.panels(alt, 3, 2.7)
     s.bar_axes(left, s.class_names(3), "Probabilities $p$")
     rows, columns = ([f"${name}_{k}$" for k in range(3)] for name in "pf")
-    s.grid_axes(middle, rows, columns, title=r"Jacobian $\partial p_k / \partial f_j$")
+    s.grid_axes(middle, rows, columns, math=True, title=r"Jacobian $\partial p_k / \partial f_j$")
     s.bar_axes(right, s.class_names(3), "Gradient $p - q$", limits=(-1.05, 1.3))
 
     def draw(p: np.ndarray, derivatives: np.ndarray, gradient: np.ndarray) -> None:

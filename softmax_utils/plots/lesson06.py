@@ -43,11 +43,17 @@ def refinements(objectives: Mapping[str, Mapping[str, float]]) -> Picture:
 @own_style
 def learning_curves(model: Model) -> Picture:
     """Loss and accuracy by epoch, on the training data and any validation data."""
+    if not len(model.history["loss"]):
+        raise ValueError(
+            "the network stopped before its first epoch: it did no better than a guess"
+        )
     picture, axes = s.panels("Loss and accuracy by epoch, for training and validation images.", 2)
     for ax, measure in zip(axes, ["loss", "accuracy"], strict=True):
         keys = {"validation": f"validation_{measure}", "training": measure}
         lines = {name: model.history[key] for name, key in keys.items() if key in model.history}
         s.curves(ax, 1 + np.arange(len(lines["training"])), lines, [s.LOSS_COLOURS[model.loss]])
+        for line in ax.lines if len(lines["training"]) == 1 else []:
+            line.set_marker("o")
         s.label(ax, x="epoch", y=measure)
         ax.locator_params(axis="x", integer=True)
     s.legend(picture)
@@ -86,8 +92,10 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
         "The confusion matrix: a strong diagonal, and mix-ups among tops.", 1, 4.3
     )
     s.grid_axes(ax, names, names, x="predicted class", y="true class")
-    ax.set_xticks(range(len(names)), names, rotation=30, ha="right")
-    s.cells(ax, counts, (0, np.max(counts) / 2 or 1), "{:.0f}")
+    ax.set_xticks(range(len(names)), names, rotation=30, ha="right", parse_math=False)
+    s.cells(
+        ax, counts, (0, np.max(counts) / 2 or 1), "{:.2f}" if np.mod(counts, 1).any() else "{:.0f}"
+    )
     return picture
 
 
@@ -126,7 +134,7 @@ def time_lapse(
 
 @own_style
 def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10) -> Picture:
-    """Images with pixels from 0 to 255; the first `len(captions)` get a caption each."""
+    """Grey images, darkest at their largest pixel; the first `len(captions)` get a caption each."""
     X = np.atleast_2d(X)
     if not X.size:
         raise ValueError("there are no images to show")
@@ -135,10 +143,9 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
     height = rows * min(1, 7 / columns) + ceil(len(captions) / columns) * (0.15 * lines + 0.1)
     picture, _ = s.panels(alt, min(columns, len(X)), height, nrows=rows)
     for index, ax in enumerate(picture.axes):
-        ax.set_aspect("equal")
         ax.axis("off")
         if index < len(X):
-            photo(ax, X[index])
+            photo(ax, X[index], (float(X.min()), float(X.max())))
         if index < len(captions):
             ax.set_title(captions[index], fontsize=8.5, pad=3, parse_math=False)
     return picture
@@ -169,7 +176,7 @@ def prediction(names: Sequence[str], pixels: np.ndarray, p: np.ndarray, label: i
         xlim=(0, 1.15),
         ylim=(len(p) - 0.4, -0.6),
     )
-    right.set_yticks(range(len(p)), names)
+    right.set_yticks(range(len(p)), names, parse_math=False)
 
     def draw(pixels: np.ndarray, p: np.ndarray, label: int) -> None:
         photo(left, pixels)

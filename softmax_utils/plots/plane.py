@@ -28,5 +28,6 @@ def points(ax: Axes, X: np.ndarray, y: np.ndarray, K: int = 0) -> None:
     colours = s.class_colours(len(classes))
     for k in map(classes.index, present):
         name = classes[k] if isinstance(classes[k], str) else f"class {classes[k]}"
+        name = str(name).replace("$", r"\$")  # not mathematics
         look = {"marker": s.MARKERS[k % len(s.MARKERS)], "ms": 4.5, "mec": "white", "mew": 0.4}
         s.dots(ax, X[y == classes[k], 0], X[y == classes[k], 1], colours[k], label=name, **look)

@@ -71,7 +71,7 @@ def bar_axes(
 ) -> None:
     """Prepare a panel for `bars`."""
     label(ax, title, y=y, xlim=(-0.6, len(names) - 0.4), ylim=limits)
-    ax.set_xticks(range(len(names)), names)
+    ax.set_xticks(range(len(names)), names, parse_math=False)
     if limits[0] < 0:
         ax.axhline(0, color=GREY, lw=0.8)
 
@@ -79,6 +79,8 @@ def bar_axes(
 def bars(ax: Axes, values: ArrayLike, form: str = "{:.2f}", colours: Any = None) -> None:
     """Bars with their values written on them. Much quicker than Axes.bar."""
     values = np.asarray(values, dtype=float)
+    if values.shape != (count := len(ax.get_xticks()),):
+        raise ValueError(f"expected one value for each of {count} names, but got {values.shape}")
     low, high = ax.get_ylim()
     heights = np.clip(np.nan_to_num(values, nan=0), low, high - 0.11 * (high - low) * bool(form))
     # A bar that runs off the scale ends in a point.
@@ -106,11 +108,13 @@ def number(value: float, form: str) -> str:
     )
 
 
-def grid_axes(ax: Axes, rows: Sequence[str], columns: Sequence[str], **labels: Any) -> None:
+def grid_axes(
+    ax: Axes, rows: Sequence[str], columns: Sequence[str], math: bool = False, **labels: Any
+) -> None:
     """Prepare a panel for `cells`."""
     label(ax, xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5), **labels)
-    ax.set_xticks(range(len(columns)), columns)
-    ax.set_yticks(range(len(rows)), rows)
+    ax.set_xticks(range(len(columns)), columns, parse_math=math)
+    ax.set_yticks(range(len(rows)), rows, parse_math=math)
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
 
@@ -125,6 +129,8 @@ def cells(
     """A matrix as coloured cells with their values. Red is positive and blue is negative."""
     low, high = limits
     values = np.asarray(values, dtype=float)
+    if values.shape != (shape := (len(ax.get_yticks()), len(ax.get_xticks()))):
+        raise ValueError(f"the names call for a {shape} matrix, but it has shape {values.shape}")
     shades = (np.asarray(values if shades is None else shades) - low) / (high - low)
     colours = colormaps[SIGNED if low < 0 else AMOUNT].with_extremes(bad="#F0F0F0")(shades)
     ax.add_artist(Pixels(colours))

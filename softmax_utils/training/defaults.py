@@ -55,7 +55,7 @@ def settle(
     if epochs is None:
         epochs = max(20 if is_network else 5, ceil(1000 / batches))
     if reg is None and is_network:  # more features give a network more ways to overfit
-        reg = max(0.5, D / 25) / N
+        reg = max(0.5 / N, min(D / 25 / N, 0.001))
     elif reg is None:  # scikit-learn's, which for two classes falls on one column, not two
         reg = (0.5 if model.loss == "softmax" and len(model.classes) > 2 else 1) / N
     return as_count(epochs, "epochs"), batch_size, as_setting(reg, "reg")

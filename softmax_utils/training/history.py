@@ -35,7 +35,8 @@ class History:
 
     def end_epoch(self, is_last: bool) -> None:
         (loss, correct, N), self.totals = self.totals, np.zeros(3)
-        require_stable(not is_last or loss / N < 2 * self.loss([0 * self.model.biases[-1]], [0]))
+        guessing_loss = self.loss(np.zeros((1, len(self.model.classes))), [0])
+        require_stable(not is_last or loss / N < 2 * guessing_loss)
         measures = {"loss": loss / N, "accuracy": correct / N}
         if self.validation:
             F, y = self.model.scores(self.validation[0]), self.validation[1]

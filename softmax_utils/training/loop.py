@@ -53,7 +53,7 @@ def train(
             ``step_size * 0.1 * (abs(w) + 3 / S)``. Later steps fall linearly to zero.
         reg: Adds ``reg * sum(W**2)`` to the loss; biases carry no penalty. By default 0.5 / N,
             or 1 / N for two classes, as in scikit-learn. The SVM gets 1 / N, and a network
-            max(0.5, D / 25) / N.
+            D / (25 N), but at most 0.001 and at least 0.5 / N.
         batch_size: Rows per step, at most. By default 256 to 2,048, more for narrower tables; but
             fewer if the ``epochs`` that you ask for would otherwise make under 200 steps.
         label_smoothing: As in :func:`cross_entropy`; for the softmax loss only.
@@ -63,7 +63,8 @@ def train(
             after each one.
 
     Raises:
-        DivergenceError: If the loss grows. Lower ``step_size``.
+        DivergenceError: If the weights explode, or the loss ends above twice that of equal
+            scores. Lower ``step_size``.
 
     Examples:
         >>> model = train([[150], [160], [180], [190]], ["short", "short", "tall", "tall"])
@@ -78,7 +79,7 @@ def train(
     stop_early = hidden and epochs is None
     epochs, batch_size, reg = settle(model, N, epochs, batch_size, reg)
     batches, steps = ceil(N / batch_size), epochs * ceil(N / batch_size)
-    if stop_early:
+    if stop_early:  # the same run on most of the rows shows where to stop
         same = partial(train, loss=loss, hidden=hidden, label_smoothing=label_smoothing, reg=reg)
         trial = partial(same, epochs=epochs, batch_size=batch_size, step_size=step_size, seed=seed)
         epochs = best_epoch(trial, loss_of, table, labels)
@@ -86,13 +87,13 @@ def train(
     rng = np.random.default_rng(seed)
     read = model.standardize.reader(table)
     axes = principal_axes(read, N, D)
-    rotated = axes.T @ model.weights[0]  # Adam steps along the principal axes
+    rotated = axes.T @ model.weights[0]  # Adam moves these in place, along the principal axes
     adam = Adam([rotated, *model.weights[1:], *model.biases], step_size, steps)
     if callback:
         callback(0, model)
     for epoch in progress_bar(epochs) if progress else range(epochs):
         for rows in np.array_split(rng.permutation(N), batches):
-            *inputs, F = model.forward(read(rows))
+            *inputs, F = model.forward(read(rows))  # each layer's input, and the scores
             history.add_batch(F, labels[rows])
             G = gradient_of(F, labels[rows]) / len(rows)
             dW, *others = model.backward(inputs, G, reg)

@@ -74,7 +74,7 @@ class Model:
         """The gradients of the weights, then the biases, from that of the scores."""
         slopes = [(G @ self.weights[1].T) * (inputs[1] > 0), G] if len(inputs) == 2 else [G]
         layers = zip(inputs, slopes, self.weights, strict=True)
-        return [X.T @ G + 2 * reg * W for X, G, W in layers] + [G.sum(axis=0) for G in slopes]
+        return [X.T @ dA + 2 * reg * W for X, dA, W in layers] + [dA.sum(axis=0) for dA in slopes]
 
     def __repr__(self) -> str:
         sizes = [len(W) for W in self.weights] + [len(self.classes)]
