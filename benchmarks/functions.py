@@ -1,4 +1,4 @@
-"""The softmax functions and the losses, on one thread."""
+"""The softmax functions and the losses, each library on its default threads."""
 
 import subprocess
 import sys
@@ -12,46 +12,49 @@ import scipy.special
 import torch
 from measure import header, row, seconds
 from sklearn.linear_model import LogisticRegression
-from threadpoolctl import threadpool_limits
 
 import softmax_utils as su
 
 NAMES = ["softmax", "log_softmax", "logsumexp"]
-SHAPES = [(300, 3), (500, 10), (10_000, 2), (20_000, 5), (60_000, 10), (10_000, 16)]
+SHAPES = [(1, 10), (300, 3), (500, 10), (10_000, 2), (20_000, 5), (60_000, 10), (10_000, 16)]
 SHAPES += [(1_000_000, 3), (1_000_000, 10), (5_000, 50), (2_000, 1_000), (200, 50_000)]
+SHAPES += [(1, 50_000), (8, 32_000), (700, 120)]
 rng = np.random.default_rng(1)
 
 
 def softmax_functions() -> None:
-    header("Rows x classes", "dtype", *NAMES, "`np.exp` alone")
-    against_scipy, against_best = [], []
-    for shape in [(1, 10), *SHAPES]:
-        for dtype in "float32", "float64":
-            x, cells = rng.normal(0, 3, shape).astype(dtype), []
-            for name in NAMES:
-                ours, by_scipy, by_torch = seconds(
-                    partial(getattr(su, name), x),
-                    partial(getattr(scipy.special, name), x, axis=-1),
-                    partial(getattr(torch, name), torch.from_numpy(x), -1),
-                )
-                cells.append(f"{by_scipy / ours:.2f} / {by_torch / ours:.2f}")
-                if shape in SHAPES:
-                    against_scipy.append(by_scipy / ours)
-                if shape[0] >= 10_000 and shape[1] <= 16:
-                    against_best.append(min(by_scipy, by_torch) / ours)
-            exp, *peers = seconds(
-                partial(np.exp, x),
-                partial(scipy.special.softmax, x, axis=-1),
-                partial(torch.softmax, torch.from_numpy(x), -1),
-            )
-            cells.append(" / ".join(f"{peer / exp:.2f}" for peer in peers))
-            row([f"{shape[0]:,} x {shape[1]:,}", dtype, *cells])
-    header("Summary", "Geometric mean", "Worst")
-    for title, ratios in [
-        ("Against SciPy, without the single row", against_scipy),
-        ("Against the faster peer, 10,000+ rows of up to 16 classes", against_best),
-    ]:
-        row([title, f"{geometric_mean(ratios):.2f}", f"{min(ratios):.2f}"])
+    # PyTorch's threads spin for a while after each call, so it is timed apart, and last.
+    cases = [(shape, dtype) for shape in SHAPES for dtype in ("float32", "float64")]
+    inputs = [rng.normal(0, 3, shape).astype(dtype) for shape, dtype in cases]
+    ours, by_scipy = np.transpose(
+        [
+            seconds(partial(getattr(su, name), x), partial(getattr(scipy.special, name), x, -1))
+            for x in inputs
+            for name in NAMES
+        ]
+    ).reshape(2, len(cases), len(NAMES))
+    by_torch = np.array(
+        [
+            seconds(*(partial(getattr(torch, name), torch.from_numpy(x), -1) for name in NAMES))
+            for x in inputs
+        ]
+    )
+    ratios = np.dstack([by_scipy / ours, by_torch / ours])
+    header("Function", "Against SciPy", "Worst shape", "Against PyTorch", "Worst shape")
+    for name, some in {
+        **dict(zip(NAMES, ratios.swapaxes(0, 1), strict=True)),
+        "all three": ratios,
+    }.items():
+        peers = some.reshape(-1, 2).T
+        row(
+            [
+                name,
+                *(f"{sum_up(peer):.2f}" for peer in peers for sum_up in (geometric_mean, np.min)),
+            ]
+        )
+    header("Rows x classes", "dtype", *NAMES)
+    for ((N, K), dtype), pairs in zip(cases, ratios, strict=True):
+        row([f"{N:,} x {K:,}", dtype, *("{:.2f} / {:.2f}".format(*pair) for pair in pairs)])
 
 
 def with_gradient(loss: Callable[..., Any], W: Any, X: Any, y: Any) -> None:
@@ -79,7 +82,7 @@ def losses() -> None:
             ),
         }
         for name, calls in pairs.items():
-            ours, peer = seconds(*calls)
+            (ours,), (peer,) = (seconds(call, rounds=15) for call in calls)
             row([name, dtype, f"{1e3 * ours:.1f}", f"{peer / ours:.2f}"])
 
 
@@ -108,8 +111,6 @@ def other_calls() -> None:
 
 
 def main() -> None:
-    torch.set_num_threads(1)
-    with threadpool_limits(1):
-        softmax_functions()
-        losses()
-        other_calls()
+    softmax_functions()
+    losses()
+    other_calls()

@@ -5,7 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
-SUITES = ["functions", "training", "scaling", "sliders"]
+SUITES = ["functions", "training", "tables", "scaling", "sliders"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -13,6 +13,8 @@ if __name__ == "__main__":
     suites = parser.parse_args().suites or SUITES
     if unknown := set(suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()!r}")
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for its browser driver
+    sys.path.append(
+        str(Path(__file__).parents[1] / "tests")
+    )  # for its browser driver and its tables
     for suite in suites:
         importlib.import_module(suite).main()

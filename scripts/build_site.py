@@ -39,6 +39,7 @@ def main() -> int:
     for folder in stage, site:
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(ROOT / "docs", stage / "docs")
+    shutil.copy(ROOT / "CHANGELOG.md", stage)
     (stage / "notebooks").mkdir()
     for lesson in ROOT.glob("notebooks/*.ipynb"):
         copy_lesson(lesson, stage / "notebooks" / lesson.name)

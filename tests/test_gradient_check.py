@@ -172,3 +172,21 @@ def test_many_kinks_in_float32_never_fail_a_right_gradient(scale):
     for objective in network, lambda W: svm_loss(W.astype("f4"), X, y):
         result = gradient_check(objective, rng.normal(0, scale, (20, 10)), entries=60)
         assert result.passed or not result.conclusive
+
+
+def test_what_a_failure_or_a_doubt_says():
+    failure = gradient_check(lambda w: (w @ w, 2 * w * [1, 0.5]), [1, 3])
+    assert failure.message.endswith("(1,): the gradient says 3, but the measured slope is 6.")
+    assert "the loss is nan" in gradient_check(lambda w: (nan, w), [1]).message
+    doubt = gradient_check(lambda w: (np.float32(3000 + w @ w), 2 * w), [1])
+    assert doubt.conclusive is False and "the entries agree to" in doubt.message
+
+
+@pytest.mark.parametrize("factor", [0, 1])
+def test_a_sharp_bend_in_float32_is_not_excused_as_a_kink(factor):
+    def objective(W):
+        loss, dW = softmax_loss(W.astype("f4"), np.float32([[3e7], [5e7], [9e7]]), [0, 1, 1])
+        return loss, factor * dW
+
+    result = gradient_check(objective, np.zeros((1, 2)))
+    assert not result.conclusive or result.passed == (factor == 1)

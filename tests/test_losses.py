@@ -66,7 +66,7 @@ def test_hinge_values():
         (2, [0, -1], {}, "label -1 in row 1 .* 0 to 2$"),
         (2, [1, 3], {}, "label 3 .* 0 to 2.*1-based"),
         (2, [0, 3], {}, "label 3 .* 0 to 2$"),
-        (2, [0, 0.5], {}, "whole number"),
+        (2, [0, 0.5], {}, "label 0.5 in row 1 is not a whole number"),
         (2, [0, nan], {}, "whole number"),
         (2, ["a", "b"], {}, "text"),
         (2, [0], {}, "each of 2 rows"),
@@ -79,9 +79,9 @@ def test_bad_labels_are_named(loss, rows, labels, options, message):
         loss(np.zeros((rows, 3)), labels, **options)
 
 
-@pytest.mark.parametrize("row", [[-0.5, 1.5], [0.5, 0.6], [nan, 1]])
+@pytest.mark.parametrize("row", [[-0.5, 1.5], [0.5, 0.501], [nan, 1]])
 def test_bad_target_probabilities_name_their_row(row):
-    with pytest.raises(ValueError, match="row 1"):
+    with pytest.raises(ValueError, match="target probabilities in row 1"):
         cross_entropy(np.zeros((2, 2)), [[0.5, 0.5], row])
 
 
@@ -137,6 +137,14 @@ def test_labels_whose_index_is_in_another_order_are_refused():
         softmax(F[0], where=y[::-1] > 0)
 
 
+def test_float16_targets_may_sum_to_one_only_roughly():
+    assert cross_entropy(np.zeros((1, 3)), np.full((1, 3), 1 / 3, "f2")) == pytest.approx(
+        1.0986, 1e-3
+    )
+    with pytest.raises(ValueError, match="sum to 1.5"):
+        cross_entropy(np.zeros((1, 3)), np.full((1, 3), 0.5, "f2"))
+
+
 def test_float16_losses_are_averaged_in_a_wider_type():
     assert cross_entropy(np.float16([[-40000, 40000], [0, 0]]), [0, 0]) == np.float16(40000)
 
@@ -145,6 +153,8 @@ def test_float16_losses_are_averaged_in_a_wider_type():
 def test_the_gradients_dtype_and_bad_linear_problems(loss):
     for dtype, wanted in ("f2", "f2"), ("f4", "f4"), ("i8", "f8"):
         assert loss(np.ones((1, 2), dtype), np.ones((1, 1), dtype), [0])[1].dtype == wanted
+    assert loss(np.ones((1, 2), "f4"), np.ones((1, 1)), [0])[1].dtype == "f8"
+    assert np.isfinite(loss(np.float16([[0, 300]]), np.float16([[300]]), [0])[0])
     for X, reg, message in [
         ([[1, 1]], 0, "agree on D"),
         (np.ones((0, 1)), 0, "empty"),

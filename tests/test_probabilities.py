@@ -68,6 +68,14 @@ def test_floats_keep_their_dtype_and_the_rest_give_float64(function, dtype, wher
 
 def test_float16_accumulates_wider():
     assert logsumexp(np.zeros(65536, np.float16)) == np.float16(11.09)
+    assert_array_equal(softmax(np.zeros(2**17, np.float16)), 2.0**-17)
+
+
+@pytest.mark.parametrize("function", ALL)
+@pytest.mark.parametrize("rows", [50, 100_000])
+def test_a_batch_keeps_its_dtype_and_comes_back_row_major(function, rows):
+    result = function(np.ones((rows, 3), np.float32))
+    assert result.dtype == np.float32 and result.flags.c_contiguous
 
 
 def test_shapes_at_the_edges():
@@ -89,7 +97,8 @@ def test_nan_stays_in_its_row(function, padded):
 def test_masked_entries_get_nothing(hidden, temperature):
     keep = [True, False, True]
     assert_array_equal(softmax([2, hidden, 2], where=keep, temperature=temperature), [0.5, 0, 0.5])
-    assert log_softmax([nan, hidden, 2], where=keep)[1] == -inf
+    assert log_softmax([nan, hidden, 2], where=keep, temperature=temperature)[1] == -inf
+    assert softmax([nan, hidden, 2], where=keep)[1] == 0
     assert logsumexp([2, hidden, 2], where=keep) == pytest.approx(2 + np.log(2))
 
 
@@ -115,9 +124,10 @@ def test_a_tie_is_not_hidden_by_a_nan_in_another_row():
     assert_allclose(log_softmax([[nan, 0], [3, 3]])[1], -np.log(2))
 
 
-def test_temperature_divides_the_scores():
+@pytest.mark.parametrize("T", [0.5, 2, 2.5])
+def test_temperature_divides_the_scores(T):
     x = rng.normal(size=(4, 5))
-    assert_allclose(log_softmax(x, temperature=2.5), log_softmax(x / 2.5))
+    assert_allclose(log_softmax(x, temperature=T), log_softmax(x / T))
 
 
 @pytest.mark.parametrize(
@@ -131,6 +141,8 @@ def test_temperature_divides_the_scores():
         ([1, 2], {"temperature": None}, "temperature.*None"),
         (scipy.sparse.csr_array([[1, 2]]), {}, "sparse.*toarray"),
         ([1, 2], {"where": np.ma.array([True, True], mask=[0, 1])}, "masked array"),
+        ([], {}, "row 0 has no probabilities: it is empty"),
+        (3.0, {"axis": 1}, "axis 1"),
         ([1j, 2], {}, "complex"),
         (np.array([np.complex128(1j), 2], object), {}, "real numbers"),
         (["1", "2"], {}, "text"),

@@ -37,3 +37,20 @@ def test_a_nan_spoils_its_own_row(options):
 def test_bad_settings_are_named(name, value):
     with pytest.raises(ValueError, match=name):
         filtered([1, 2], **{name: value})
+
+
+@pytest.mark.parametrize(
+    "options, kept",
+    [
+        ({"temperature": 0.5}, [4, 25, 9]),
+        ({"temperature": 0.5, "top_p": 0.6}, [0, 1, 0]),
+        ({"top_k": 2, "top_p": 0.6}, [0, 1, 0]),
+    ],
+)
+def test_temperature_comes_first_then_top_k_then_top_p(options, kept):
+    assert_allclose(filtered(np.log([0.2, 0.5, 0.3]), **options), np.divide(kept, sum(kept)))
+
+
+def test_each_row_has_its_own_cut_and_ties_go_to_the_first():
+    P = filtered([[9] + [0] * 99, [0] * 100], top_p=0.5)
+    assert [np.flatnonzero(p).tolist() for p in P] == [[0], list(range(50))]

@@ -1,4 +1,6 @@
 import tracemalloc
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -23,7 +25,10 @@ from softmax_utils import (
 )
 from softmax_utils.datasets import clouds, spiral
 from softmax_utils.gradients.scores import cross_entropy_gradient
+from softmax_utils.training.defaults import settle
 from softmax_utils.training.features import principal_axes
+from softmax_utils.training.stopping import best_epoch
+from softmax_utils.training.tables import as_table
 
 X, y = clouds()
 LOSSES = ["softmax", "svm"]
@@ -189,11 +194,88 @@ def test_history_holds_what_its_names_say(loss, measure):
     assert_allclose(after, np.array(validation)[:, 1:], 1e-6)
 
 
+def test_history_averages_over_minibatches():
+    model = train(X[:70], y[:70], epochs=2, batch_size=8, step_size=0)
+    assert_allclose(model.history["loss"], cross_entropy(model.scores(X[:70]), y[:70]), 1e-6)
+    assert_allclose(model.history["accuracy"], 30 / 70)
+
+
+def test_a_run_that_ends_worse_than_it_began_is_refused():
+    with pytest.raises(DivergenceError):  # the weights stay far too small to overflow
+        train(*spiral(), epochs=2, batch_size=300, step_size=1000)
+
+
+def test_smoothed_labels_are_learned_as_such():
+    P = train(X, y, label_smoothing=0.6).predict_proba(X)
+    assert P.dtype == np.float64 and P.max(axis=1).mean() == pytest.approx(0.6, abs=0.02)
+
+
+def test_the_progress_bar_and_the_models_description(capsys):
+    assert repr(train(X, y, epochs=3, hidden=4)) == "<softmax model: 2 -> 4 -> 3>"
+    assert not capsys.readouterr().out
+    train(X, y, epochs=3, progress=True)
+    assert "3/3" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "N, D, expected",
+    [
+        (100, 2, (1000, 2048, 0.005)),
+        (50_000, 1000, (20, 512, 0.0008)),
+        (1000, 500, (500, 512, 0.001)),
+    ],
+)
+def test_a_networks_defaults(N, D, expected):
+    network = SimpleNamespace(weights=[np.zeros((D, 1)), None])
+    assert settle(network, N, None, None, None) == pytest.approx(expected)
+
+
+def test_a_network_starts_with_float32_hidden_values_of_size_one(sample):
+    model = train(*sample.validation, hidden=50, epochs=1, batch_size=1500, step_size=0)
+    Z = model.standardize(sample.validation.X.astype(float))
+    assert np.std(Z @ model.weights[0]) == pytest.approx(1, abs=0.15)
+    assert {part.dtype for part in [Z, *model.weights, *model.biases]} == {np.dtype("f4")}
+
+
+def test_the_trial_has_the_settings_of_the_real_run(monkeypatch):
+    trials = []
+    monkeypatch.setattr(
+        "softmax_utils.training.loop.best_epoch", lambda trial, *_: trials.append(trial) or 1
+    )
+    options = {"hidden": 3, "seed": 4, "step_size": 0.5, "reg": 0.1, "batch_size": 9}
+    options |= {"loss": "softmax", "label_smoothing": 0.2}
+    assert len(train(X, y, **options).history["loss"]) == 1
+    assert trials[0].keywords == options | {"epochs": 100}
+
+
+@pytest.mark.parametrize("gains, best", [([0.1, 0.19, 0.1], 0), ([0.1, 0.21, 0.1], 2)])
+def test_a_gain_counts_only_beyond_two_standard_errors(gains, best):
+    labels = np.repeat([0, 1], [450, 50])
+    noise = np.tile([-1, 1], 50) * 0.99**0.5  # a standard error of 0.1
+
+    def trial(table, kept, callback, **_):
+        assert np.bincount(kept).tolist() == [360, 40]
+        for step, losses in enumerate([0 * noise, *(noise - gain for gain in gains)]):
+            callback(step, SimpleNamespace(scores=lambda _, losses=losses: losses))
+
+    trial = partial(trial, seed=0, batch_size=400)
+    assert best_epoch(trial, lambda F, *_, **__: F, as_table(labels[:, None]), labels) == best
+
+
+def test_the_axes_of_a_long_wide_table_take_little_room_and_never_change():
+    Z = np.random.default_rng(0).normal(size=(5000, 1030)).astype("f4")
+    first, second = (principal_axes(Z.__getitem__, *Z.shape).blocks for _ in range(2))
+    assert [len(block) for block in first] == [515, 515]
+    assert_array_equal(first, second)
+
+
 def test_columns_are_matched_by_name():
     table = pd.DataFrame({"a": X[:, 0], "b": X[:, 1], 1.0: 0})
     model = train(table, y, epochs=5)
     for other in table[[1.0, "b", "a"]], table.rename(columns={1.0: 1}), table.to_numpy():
         assert_array_equal(model.scores(other), model.scores(table))
+    history = train(table, y, epochs=5, validation=(table[["b", 1.0, "a"]], y)).history
+    assert history["validation_accuracy"][-1] == model.score(table, y) > 0.9
     with pytest.raises(ValueError, match="same index"):
         model.score(table, pd.Series(y)[::-1])
 
@@ -231,6 +313,7 @@ def test_the_first_step_is_what_step_size_is_said_to_mean():
         ((5000, 2), {}, 334, 1002),
         ((1000, 800), {}, 250, 1000),
         ((1000, 2), {"epochs": 2}, 2, 200),
+        ((1000, 400), {}, 500, 1000),
         ((3000, 2), {"batch_size": 10}, 5, 1500),
     ],
 )

@@ -27,6 +27,8 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # some tests run the released lessons, from the history
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"

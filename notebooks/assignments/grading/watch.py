@@ -13,8 +13,8 @@ import softmax_utils
 
 PACKAGE = Path(softmax_utils.__file__).resolve().parent
 # Parts of the package that answer no task: the data, the gradient check and input checks.
-FREE = {"datasets", "gradients", "_inputs"}
-HELPERS = FREE | {"probabilities", "losses", "linear", "_core"}
+FREE = ("datasets/", "gradients/check.py", "gradients/slopes.py", "_inputs.py")
+HELPERS = (*FREE, "probabilities.py", "losses.py", "gradients/", "_core.py")
 LIBRARIES = {"scipy", "sklearn"}
 
 
@@ -31,7 +31,7 @@ def own_work(helpers: bool) -> Iterator[None]:
     def on_call(frame: FrameType, event: str, argument: object) -> None:
         part = _package_part(frame.f_code.co_filename)
         library = str(frame.f_globals.get("__name__")).partition(".")[0]
-        forbidden = part not in allowed if part else library in LIBRARIES and not helpers
+        forbidden = not part.startswith(allowed) if part else library in LIBRARIES and not helpers
         # Only note it: the answer could catch an exception raised here.
         if forbidden and not borrowed and not _importing(frame):
             borrowed.append(f"{frame.f_code.co_name} from {PACKAGE.name if part else library}")
@@ -70,13 +70,13 @@ def _tracing(tracer: Callable[[FrameType, str, Any], Any]) -> Iterator[None]:
 
 @cache
 def _package_part(filename: str) -> str | None:
-    """The top-level module or folder of the package that holds a file, if any does."""
+    """A file's path within the package, if it lies there."""
     if filename.startswith("<"):
         return None
     path = Path(filename).resolve()
     if not path.is_relative_to(PACKAGE):
         return None
-    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    return path.relative_to(PACKAGE).as_posix()
 
 
 def _importing(frame: FrameType | None) -> bool:
