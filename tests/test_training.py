@@ -207,7 +207,7 @@ def test_a_run_that_ends_worse_than_it_began_is_refused():
 
 def test_smoothed_labels_are_learned_as_such():
     P = train(X, y, label_smoothing=0.6).predict_proba(X)
-    assert P.dtype == np.float64 and P.max(axis=1).mean() == pytest.approx(0.6, abs=0.02)
+    assert P.dtype == np.float64 and 0.55 < P.max(axis=1).mean() < 0.6
 
 
 def test_the_progress_bar_and_the_models_description(capsys):

@@ -14,8 +14,8 @@ from numpy.typing import ArrayLike
 from .artists import Pixels, Readout
 from .picture import Picture
 
-# From Okabe and Ito's palette, without the vermilion that marks a failure.
-CLASSES = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#F0E442", "#000000"]
+# From Okabe and Ito's palette, less the vermilion that marks a failure; its yellow is darkened.
+CLASSES = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#999933", "#000000"]
 MARKERS = "os^DvPX*<>"
 SOFTMAX = "#5D3A9B"  # softmax and its loss
 SVM = "#8C6D31"
