@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from math import prod
 from typing import Any
 
@@ -10,7 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs import as_count, as_numbers, as_scores, as_setting
-from .slopes import RESOLUTION, Line, best_slope, measure_rounding, refutes
+from .slopes import (
+    FLOAT64,
+    RESOLUTION,
+    Line,
+    Slope,
+    best_slope,
+    measure_rounding,
+    refutes,
+    with_error,
+)
 
 Objective = Callable[[np.ndarray], tuple[Any, ArrayLike]]
 FEW_DIGITS = "the loss has too few digits. Compute it in float64, and fix any random seed"
@@ -73,6 +82,7 @@ def gradient_check(
     if not np.isfinite(loss):
         return _undecided(f"the loss is {loss}")
     sizes, largest = np.maximum(1, abs(W)), abs(gradient[np.isfinite(gradient)]).max(initial=0)
+    # First move all the weights at once, far enough to change the loss, and measure its rounding.
     probe = _line(function, W, np.copysign(sizes, W) * rng.uniform(0.5, 1, W.shape))
     width = next((t for t in (0.01, -0.01, 1, -1, 100) if abs(probe(t) - loss) > 0), 0)
     if not width and (largest or abs(loss) > 1000):
@@ -82,6 +92,9 @@ def gradient_check(
         return _undecided(FEW_DIGITS)
     gradient_rounding = 4 * max(eps * largest, np.spacing(largest))
 
+    def central_difference(J: Line, h: float) -> Slope:
+        return with_error((J(h) - J(-h)) / (2 * h), J, h, rounding, eps)
+
     # Put first the entries that must not be missed. A NaN counts as the largest.
     positions = np.r_[abs(gradient).argmax(), W.size - 1, 0, rng.permutation(W.size)[:entries]]
     error, scale, kinks = 0.0, 0.0, 0
@@ -90,13 +103,13 @@ def gradient_check(
         direction[index] = 1
         steps = [step * sizes[index], *np.geomspace(sizes.max() / 10, sizes[index] / 1e13, 25)]
         J = _line(function, W, direction)
-        slope = best_slope(J, steps, rounding, eps, tolerance * largest)
+        slope = best_slope(partial(central_difference, J), steps, rounding, tolerance * largest)
         miss = slope.miss(gradient[index]) - tolerance * abs(slope.value)
         # The errors are only estimates, so a failure must be well beyond them.
         if miss > 5 * (slope.error + gradient_rounding) or not np.isfinite(gradient[index]):
             # Rounding forces long steps, and those blur the kinks of a hinge or a ReLU.
             short = np.fmin(20 * rounding / miss, max(step, abs(W).max() / 100 or 0.001))
-            if eps > 1e-10 and not refutes(J, short, rounding, gradient[index]):
+            if eps > FLOAT64 and not refutes(J, short, rounding, gradient[index]):
                 error = np.inf
                 continue
             says = f"the gradient says {gradient[index]:.6g}, but the measured slope is"
@@ -106,7 +119,7 @@ def gradient_check(
         kinks += bool(slope.kink)
 
     # At a minimum or on a plateau there is no slope to compare with, so look further away.
-    nearby = scale or abs(probe(width) - loss) / abs(width or 1) * (eps < 1e-10)
+    nearby = scale or abs(probe(width) - loss) / abs(width or 1) * (eps < FLOAT64)
     if not error <= max(RESOLUTION * nearby, 1e-8 * min(1, abs(loss))):
         close = f"the entries agree to {error:.1g}, but " * bool(error < 0.1 * scale)
         return _undecided(close + FEW_DIGITS)

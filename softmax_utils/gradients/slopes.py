@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 Line = Callable[[float], float]  # the loss, at a distance from the weights along some line
+FLOAT64 = 1e-10  # a loss whose epsilon is below this was computed in float64
 RESOLUTION = 1e-3  # a pass needs slopes measured to this share of the largest
 
 
@@ -21,14 +22,15 @@ class Slope(NamedTuple):
         return abs(claim - self.value) - self.kink
 
 
-def central_difference(J: Line, h: float, rounding: float, eps: float) -> Slope:
-    slope, longer = (J(h) - J(-h)) / (2 * h), (J(2 * h) - J(-2 * h)) / (4 * h)
+def with_error(slope: float, J: Line, h: float, rounding: float, eps: float) -> Slope:
+    """Judge a central difference of step h, by comparing it with one of twice that step."""
+    longer = (J(2 * h) - J(-2 * h)) / (4 * h)
     error = abs(slope - longer) + 2 * max(rounding, eps * abs(J(h))) / h
     # The slopes on the two sides close up in proportion to the step, except at a kink. Only
     # float64 has the digits to tell that from a sharp bend.
     gap, longer_gap = ((J(t) - 2 * J(0) + J(-t)) / t for t in (h, 2 * h))
     kink = abs(gap - longer_gap / 2)
-    is_kink = kink > 10 * error and eps < 1e-10
+    is_kink = kink > 10 * error and eps < FLOAT64
     return Slope(slope, error, kink) if is_kink else Slope(slope, error + kink, 0)
 
 
@@ -39,8 +41,10 @@ def refutes(J: Line, h: float, rounding: float, claim: float) -> bool:
     return not min(sides) - margin <= claim <= max(sides) + margin
 
 
-def best_slope(J: Line, steps: list[float], rounding: float, eps: float, enough: float) -> Slope:
-    """The most certain central difference that no shorter step contradicts."""
+def best_slope(
+    measure: Callable[[float], Slope], steps: list[float], rounding: float, enough: float
+) -> Slope:
+    """The most certain measurement that no shorter step contradicts."""
     tried: dict[float, Slope] = {}
     best = unknown = Slope(np.nan, np.inf, 0)
 
@@ -50,7 +54,7 @@ def best_slope(J: Line, steps: list[float], rounding: float, eps: float, enough:
 
     for h in steps:
         if best.doubt() > max(enough, rounding / h / 10):
-            tried[h] = central_difference(J, h, rounding, eps)
+            tried[h] = measure(h)
             best = min([unknown, *(tried[h] for h in tried if holds(h))], key=Slope.doubt)
     return best
 
