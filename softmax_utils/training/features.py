@@ -78,7 +78,7 @@ def principal_axes(read: Callable[..., np.ndarray], N: int, D: int) -> Rotation:
     sample = np.random.default_rng(0).permutation(N)[: 4 * WIDEST]
     groups = ceil(D / np.clip(len(sample) // 2, WIDEST // 8, WIDEST))  # smaller than X itself
     products: list[Any] = [0] * groups
-    for rows in np.array_split(sample, 4):
+    for rows in np.array_split(sample, np.clip(groups, 4, 16)):  # a little of it at a time
         for group, Z in enumerate(np.array_split(read(rows), groups, axis=1)):
             products[group] += Z.T @ Z
     return Rotation([np.linalg.eigh(products.pop(0)).eigenvectors for _ in range(groups)])
