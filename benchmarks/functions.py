@@ -41,17 +41,10 @@ def softmax_functions() -> None:
     )
     ratios = np.dstack([by_scipy / ours, by_torch / ours])
     header("Function", "Against SciPy", "Worst shape", "Against PyTorch", "Worst shape")
-    for name, some in {
-        **dict(zip(NAMES, ratios.swapaxes(0, 1), strict=True)),
-        "all three": ratios,
-    }.items():
-        peers = some.reshape(-1, 2).T
-        row(
-            [
-                name,
-                *(f"{sum_up(peer):.2f}" for peer in peers for sum_up in (geometric_mean, np.min)),
-            ]
-        )
+    groups = [*ratios.swapaxes(0, 1), ratios.reshape(-1, 2)]
+    for name, pairs in zip([*NAMES, "all three"], groups, strict=True):
+        summary = [value for peer in pairs.T for value in (geometric_mean(peer), peer.min())]
+        row([name, *(f"{value:.2f}" for value in summary)])
     header("Rows x classes", "dtype", *NAMES)
     for ((N, K), dtype), pairs in zip(cases, ratios, strict=True):
         row([f"{N:,} x {K:,}", dtype, *("{:.2f} / {:.2f}".format(*pair) for pair in pairs)])

@@ -13,8 +13,6 @@ if __name__ == "__main__":
     suites = parser.parse_args().suites or SUITES
     if unknown := set(suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()!r}")
-    sys.path.append(
-        str(Path(__file__).parents[1] / "tests")
-    )  # for its browser driver and its tables
+    sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for its browser and its tables
     for suite in suites:
         importlib.import_module(suite).main()

@@ -33,9 +33,10 @@ def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
 
 def as_scores(values: ArrayLike, where: ArrayLike | None = None) -> np.ndarray:
     """Floats keep their type, and the rest become float64. Entries not in `where` become -inf."""
-    scores = values if type(values) is np.ndarray else as_numbers(values, "scores")
+    is_plain = type(values) is np.ndarray and values.dtype.kind == "f"  # so needs no checks
+    scores = np.asarray(values) if is_plain else as_numbers(values, "scores")
     if scores.dtype.kind != "f":
-        scores = as_numbers(scores, "scores").astype(np.float64)
+        scores = scores.astype(np.float64)
     if where is None:
         return scores
     check_same_order(values, where)
@@ -52,7 +53,13 @@ def as_matrix(values: ArrayLike, name: str, shape: str) -> np.ndarray:
     matrix = as_numbers(values, name)
     if matrix.ndim != 2:
         raise ValueError(f"{name} must have shape {shape}, but has shape {matrix.shape}")
-    if shape.endswith("K)") and matrix.shape[1] == 1:
+    return matrix
+
+
+def as_class_columns(values: ArrayLike, name: str, shape: str = "(N, K)") -> np.ndarray:
+    """A matrix with a column for each class."""
+    matrix = as_matrix(values, name, shape)
+    if matrix.shape[1] == 1:
         raise ValueError(
             f"{name} has one column, but a loss compares two or more classes. For the binary "
             "cross-entropy of one output z, use the scores [0, z]: put a column of zeros first"
@@ -123,7 +130,7 @@ def check_probabilities(P: np.ndarray, name: str) -> None:
 def as_batch(scores: ArrayLike, targets: ArrayLike, soft: bool = False) -> tuple[np.ndarray, ...]:
     """Scores, (N, K), with their labels, (N,), or if `soft` allows it probabilities, (N, K)."""
     check_same_order(scores, targets)
-    F, given = as_scores(as_matrix(scores, "scores", "(N, K)")), as_numbers(targets, "labels")
+    F, given = as_scores(as_class_columns(scores, "scores")), as_numbers(targets, "labels")
     if not (soft and given.ndim == 2 and given.shape[1] > 1):
         return F, as_labels(given, *F.shape)
     if given.shape != F.shape:

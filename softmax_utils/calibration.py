@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import as_count, as_labels, as_matrix, check_probabilities, check_same_order
+from ._inputs import as_class_columns, as_count, as_labels, check_probabilities, check_same_order
 
 
 class Reliability(NamedTuple):
@@ -28,7 +28,7 @@ def reliability(probabilities: ArrayLike, labels: ArrayLike, bins: int = 10) -> 
         >>> round(reliability([[0.9, 0.1], [0.9, 0.1]], [0, 1]).error, 3)
         0.4
     """
-    P = as_matrix(probabilities, "probabilities", "(N, K)")
+    P = as_class_columns(probabilities, "probabilities")
     check_same_order(probabilities, labels)
     check_probabilities(P, "probabilities")
     if not len(P):

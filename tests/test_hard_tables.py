@@ -117,6 +117,10 @@ def split(name):
     return (X[:N], y[:N]), test, peer.score(*test), log_loss(y[N:], peer.predict_proba(X[N:]))
 
 
+def guessing_loss(y_train, y_test):
+    return log_loss(y_test, np.tile(np.bincount(y_train) / len(y_train), (len(y_test), 1)))
+
+
 @each_table
 def test_softmax_is_within_two_points_and_a_tenth_of_the_log_loss(name):
     training, (X, y), accuracy, loss = split(name)
@@ -138,7 +142,7 @@ def test_the_svm_keeps_up(name):
 @each_table
 def test_a_network_is_no_worse_than_guessing_and_learns_what_there_is(name):
     training, (X, y), _, loss = split(name)
-    guess = log_loss(y, np.tile(np.bincount(training[1]) / len(training[1]), (len(y), 1)))
+    guess = guessing_loss(training[1], y)
     ours = log_loss(y, train(*training, hidden=64).predict_proba(X))
     assert ours <= guess + 1e-6
     assert ours < (guess + loss) / 2 or loss > 0.7 * guess

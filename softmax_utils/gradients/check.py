@@ -139,9 +139,8 @@ def _evaluate(function: Objective, W: np.ndarray) -> tuple[float, np.ndarray]:
         raise ValueError("the function must return (loss, gradient), with one number as the loss")
     if (gradient := as_scores(np.array(result[1]))).shape != W.shape:
         raise ValueError(f"the gradient has shape {gradient.shape}, but W has shape {W.shape}")
-    return float(
-        result[0].item() if hasattr(result[0], "item") else np.ravel(result[0])[0]
-    ), gradient
+    loss = result[0] if hasattr(result[0], "item") else np.asarray(result[0])
+    return float(loss.item()), gradient
 
 
 def _line(function: Objective, W: np.ndarray, direction: np.ndarray) -> Line:

@@ -5,7 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs import as_labels, as_matrix, as_scores, as_setting, check_same_order
+from .._inputs import (
+    as_class_columns,
+    as_labels,
+    as_matrix,
+    as_scores,
+    as_setting,
+    check_same_order,
+)
 from ..losses import target_rows, violations
 from ..probabilities import log_softmax
 from .scores import balanced
@@ -74,7 +81,7 @@ def _objective(
 def _checked(W: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.dtype]:
     """W and X as floats of 32 bits or more, the labels, and the dtype for the gradient."""
     check_same_order(X, y)
-    W, X = as_scores(as_matrix(W, "W", "(D, K)")), as_matrix(X, "X", "(N, D)")
+    W, X = as_scores(as_class_columns(W, "W", "(D, K)")), as_matrix(X, "X", "(N, D)")
     if X.shape[1] != len(W):
         raise ValueError(f"X (N, D) and W (D, K) must agree on D, but are {X.shape} and {W.shape}")
     if not len(X):

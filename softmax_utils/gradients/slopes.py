@@ -61,11 +61,13 @@ def best_slope(
 
 def measure_rounding(J: Line, width: float) -> tuple[float, float]:
     """The loss's rounding error nearby, and that error as a share of the loss: its epsilon."""
-    near, far = (
-        _stair(J, reach) / (max(abs(J(0)), abs(J(reach)), abs(J(-reach))) or 1)
-        for reach in (width, 100 * width)  # a coarse part may not change at all nearby
-    )
-    return _stair(J, width), max(near, far)
+
+    def size(reach: float) -> float:
+        return max(abs(J(0)), abs(J(reach)), abs(J(-reach))) or 1
+
+    wider = 100 * width  # a coarse part may not change at all nearby
+    near, far = _stair(J, width), _stair(J, wider)
+    return near, max(near / size(width), far / size(wider))
 
 
 def _stair(J: Line, width: float) -> float:

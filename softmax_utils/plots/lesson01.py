@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
-from .._inputs import as_matrix, as_numbers, one_per_row
+from .._inputs import as_class_columns, as_numbers, one_per_row
 from ..probabilities import softmax
 from . import style as s
 from .picture import Picture, own_style
@@ -140,7 +140,7 @@ def probability_maps(
     alt = "The plane coloured by the predicted class, paler where the classifier is unsure."
     picture, _ = s.panels(alt, len(classifiers), 3.7)
     for ax, (title, probabilities) in zip(picture.axes, classifiers.items(), strict=True):
-        K = as_matrix(probabilities(X[:1]), f"the output of {title!r}", "(N, K)").shape[1]
+        K = as_class_columns(probabilities(X[:1]), f"the output of {title!r}").shape[1]
         plane(ax, title, X, one_per_row(np.asarray(y), len(X)), K)
         spans = ax.get_xlim(), ax.get_ylim()
         grid = np.stack(np.meshgrid(*(np.linspace(*span, 240) for span in spans)), axis=-1)

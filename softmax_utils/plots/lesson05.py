@@ -100,10 +100,9 @@ def linear_regions(
 
     def draw(outlier: np.ndarray, weights: np.ndarray, losses: np.ndarray) -> None:
         for ax, W, loss in zip(axes, weights, losses, strict=True):
-            shapes = [_region(W, k, ax.viewLim.corners()[[0, 2, 3, 1]]) for k in range(W.shape[1])]
-            fills = 0.82 + 0.18 * to_rgba_array(
-                s.class_colours(W.shape[1])
-            )  # opaque, which is quicker to paint
+            K, panel = W.shape[1], ax.viewLim.corners()[[0, 2, 3, 1]]  # in order round the edge
+            shapes = [_region(W, k, panel) for k in range(K)]
+            fills = 0.82 + 0.18 * to_rgba_array(s.class_colours(K))  # opaque is quicker to paint
             ax.add_collection(
                 PolyCollection(shapes, facecolors=fills, edgecolors=s.GREY, lw=0.7), autolim=False
             )

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 
 import numpy as np
+from matplotlib.artist import setp
 from matplotlib.collections import PolyCollection
 
 from ..training import Model
@@ -36,7 +37,7 @@ def refinements(objectives: Mapping[str, Mapping[str, float]]) -> Picture:
     methods = [f"+ {name}" if row else name for row, name in enumerate(objectives)]
     s.grid_axes(ax, methods, tables, title="Objective $J$ at the end of the run", x="table")
     excess = J / J.min(axis=0) - 1
-    s.cells(ax, J, (0, 1), "{:,.3f}", shades=0.8 * excess / (excess + 0.5))
+    s.coloured_cells(ax, J, s.SHORTFALL(excess / (excess + 0.5)), "{:,.3f}")
     return picture
 
 
@@ -52,8 +53,8 @@ def learning_curves(model: Model) -> Picture:
         keys = {"validation": f"validation_{measure}", "training": measure}
         lines = {name: model.history[key] for name, key in keys.items() if key in model.history}
         s.curves(ax, 1 + np.arange(len(lines["training"])), lines, [s.LOSS_COLOURS[model.loss]])
-        for line in ax.lines if len(lines["training"]) == 1 else []:
-            line.set_marker("o")
+        if len(lines["training"]) == 1:  # a line through one point is invisible
+            setp(ax.lines, marker="o")
         s.label(ax, x="epoch", y=measure)
         ax.locator_params(axis="x", integer=True)
     s.legend(picture)
@@ -93,9 +94,8 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
     )
     s.grid_axes(ax, names, names, x="predicted class", y="true class")
     ax.set_xticks(range(len(names)), names, rotation=30, ha="right", parse_math=False)
-    s.cells(
-        ax, counts, (0, np.max(counts) / 2 or 1), "{:.2f}" if np.mod(counts, 1).any() else "{:.0f}"
-    )
+    form = "{:.2f}" if np.mod(counts, 1).any() else "{:.0f}"
+    s.cells(ax, counts, (0, np.max(counts) / 2 or 1), form)
     return picture
 
 
@@ -142,10 +142,11 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
     rows, lines = ceil(len(X) / columns), 1 + max((c.count("\n") for c in captions), default=0)
     height = rows * min(1, 7 / columns) + ceil(len(captions) / columns) * (0.15 * lines + 0.1)
     picture, _ = s.panels(alt, min(columns, len(X)), height, nrows=rows)
+    span = float(X.min()), float(X.max())
     for index, ax in enumerate(picture.axes):
         ax.axis("off")
         if index < len(X):
-            photo(ax, X[index], (float(X.min()), float(X.max())))
+            photo(ax, X[index], span)
         if index < len(captions):
             ax.set_title(captions[index], fontsize=8.5, pad=3, parse_math=False)
     return picture

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.colors import to_hex
+from matplotlib.colors import LinearSegmentedColormap, to_hex
 from numpy.typing import ArrayLike
 
 from .artists import Pixels, Readout
@@ -22,6 +22,7 @@ SVM = "#8C6D31"
 BROKEN = "#D55E00"  # a method that fails
 INK, GREY, PALE = "#222222", "#777777", "#DDDDDD"
 SIGNED, AMOUNT = "RdBu_r", "Purples"
+SHORTFALL = LinearSegmentedColormap.from_list("shortfall", ["#FAFAFA", BROKEN])
 DASHES = ["-", "--", ":", "-."]
 LOSS_COLOURS = {"softmax": SOFTMAX, "svm": SVM}
 LOSS_NAMES = {"softmax": "Softmax", "svm": "SVM"}
@@ -119,20 +120,17 @@ def grid_axes(
     ax.tick_params(length=0)
 
 
-def cells(
-    ax: Axes,
-    values: ArrayLike,
-    limits: tuple[float, float],
-    form: str = "{:.2f}",
-    shades: ArrayLike | None = None,
-) -> None:
+def cells(ax: Axes, values: ArrayLike, limits: tuple[float, float], form: str = "{:.2f}") -> None:
     """A matrix as coloured cells with their values. Red is positive and blue is negative."""
-    low, high = limits
-    values = np.asarray(values, dtype=float)
+    (low, high), values = limits, np.asarray(values, dtype=float)
+    palette = colormaps[SIGNED if low < 0 else AMOUNT].with_extremes(bad="#F0F0F0")
+    coloured_cells(ax, values, palette((values - low) / (high - low)), form)
+
+
+def coloured_cells(ax: Axes, values: np.ndarray, colours: np.ndarray, form: str) -> None:
+    """Each value on its own RGBA colour."""
     if values.shape != (shape := (len(ax.get_yticks()), len(ax.get_xticks()))):
         raise ValueError(f"the names call for a {shape} matrix, but it has shape {values.shape}")
-    shades = (np.asarray(values if shades is None else shades) - low) / (high - low)
-    colours = colormaps[SIGNED if low < 0 else AMOUNT].with_extremes(bad="#F0F0F0")(shades)
     ax.add_artist(Pixels(colours))
     for (row, column), value in np.ndenumerate(values if form else []):
         ink = "white" if colours[row, column, :3] @ [0.3, 0.6, 0.1] < 0.5 else INK

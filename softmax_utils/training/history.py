@@ -26,7 +26,8 @@ class History:
                 raise TypeError("validation must be a pair, (X, y)")
             table = as_table(validation[0], model.columns)
             given = as_user_labels(validation[1], validation[0], len(table))
-            for label in set(given.tolist()) - set(model.classes.tolist()):
+            if unknown := set(given.tolist()) - set(model.classes.tolist()):
+                label = unknown.pop()
                 raise ValueError(f"the validation label {label!r} is not among the training labels")
             self.validation = table, np.searchsorted(model.classes, given)
 
@@ -35,8 +36,9 @@ class History:
 
     def end_epoch(self, is_last: bool) -> None:
         (loss, correct, N), self.totals = self.totals, np.zeros(3)
-        guessing_loss = self.loss(np.zeros((1, len(self.model.classes))), [0])
-        require_stable(not is_last or loss / N < 2 * guessing_loss)
+        if is_last:
+            guessing_loss = self.loss(np.zeros((1, len(self.model.classes))), [0])
+            require_stable(loss / N < 2 * guessing_loss)
         measures = {"loss": loss / N, "accuracy": correct / N}
         if self.validation:
             F, y = self.model.scores(self.validation[0]), self.validation[1]

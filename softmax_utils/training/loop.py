@@ -78,7 +78,8 @@ def train(
     (N, D), step_size = table.shape, as_setting(step_size, "step_size")
     stop_early = hidden and epochs is None
     epochs, batch_size, reg = settle(model, N, epochs, batch_size, reg)
-    batches, steps = ceil(N / batch_size), epochs * ceil(N / batch_size)
+    batches = ceil(N / batch_size)
+    steps = epochs * batches  # an early stop does not shorten the schedule
     if stop_early:  # the same run on most of the rows shows where to stop
         same = partial(train, loss=loss, hidden=hidden, label_smoothing=label_smoothing, reg=reg)
         trial = partial(same, epochs=epochs, batch_size=batch_size, step_size=step_size, seed=seed)

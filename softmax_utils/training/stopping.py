@@ -15,7 +15,8 @@ def best_epoch(
 ) -> int:
     """Run the trial without a fifth of each class, and pick the epoch that does best on those."""
     order = np.random.default_rng(trial.keywords["seed"]).permutation(len(labels))
-    by_class = (order[labels[order] == k] for k in range(labels.max() + 1))
+    shuffled = labels[order]
+    by_class = (order[shuffled == k] for k in range(labels.max() + 1))
     held = np.sort(np.concatenate([rows[: len(rows) // 5] for rows in by_class]))
     if len(held) < 2:
         return trial.keywords["epochs"]

@@ -33,8 +33,8 @@ def as_table(X: Any, trained_on: list[Any] | None = None) -> Table:
     if hasattr(X, "columns"):  # joining them at once would copy all in the widest of their types
         names = _matched(list(getattr(X, "column_names", X.columns)), trained_on)
         columns = [as_numbers(X[name], f"column {name!r} of X") for name in names]
-        table = Table((len(X), len(names)), lambda i: np.array([c[i] for c in columns]).T)
-        table.names = names
+        shape = len(X), len(names)
+        table = Table(shape, lambda i: np.array([c[i] for c in columns]).T, names=names)
     else:
         array = as_matrix(X, "X", "(N, D), one row per example")
         table = Table(array.shape, array.__getitem__, array.strides[0] >= array.strides[1])
@@ -56,10 +56,10 @@ def _matched(names: list[Any], trained_on: list[Any] | None) -> list[Any]:
     given, wanted = ({key(name): name for name in group} for group in (names, trained_on or names))
     if len(given) < len(names):
         raise ValueError(f"X has two columns named {max(names, key=names.count)!r}")
-    for absent in wanted.keys() - given.keys():
-        raise ValueError(f"X has no column {wanted[absent]!r}, which it had in training")
-    for extra in given.keys() - wanted.keys():
-        raise ValueError(f"X has a column {given[extra]!r}, which it did not have in training")
+    if absent := [name for text, name in wanted.items() if text not in given]:
+        raise ValueError(f"X has no column {absent[0]!r}, which it had in training")
+    if extra := [name for text, name in given.items() if text not in wanted]:
+        raise ValueError(f"X has a column {extra[0]!r}, which it did not have in training")
     return [given[name] for name in wanted]
 
 
