@@ -6,6 +6,8 @@ from pkgutil import iter_modules
 from types import ModuleType
 from typing import Any
 
+RECORDS = ".softmax-tutorial"  # in a learner's folder: the lessons handed out, and their progress
+
 
 def lesson_modules(package: str) -> dict[int, ModuleType]:
     """The modules ``lesson01``, ``lesson02`` and so on of a package, by number."""

@@ -7,6 +7,8 @@ import os
 import sys
 from pathlib import Path
 
+from ._lessons import RECORDS
+
 PACKAGE = Path(__file__).parent
 # A wheel carries the lessons inside the package; a clone keeps them beside it.
 LESSONS = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "notebooks"
@@ -21,7 +23,7 @@ def edition(path: Path) -> str:
 def copy_lessons(folder: Path) -> list[str]:
     """Add what is missing and overwrite nothing. Returns news of lessons with a newer version."""
     # An empty file here for each edition handed out tells a newer lesson from a learner's edits.
-    receipts = folder / ".softmax-tutorial"
+    receipts = folder / RECORDS
     receipts.mkdir(parents=True, exist_ok=True)
     news = []
     for lesson in sorted(LESSONS.glob("*.ipynb")):

@@ -163,7 +163,7 @@ def test_a_mistake_costs_only_its_own_points(task, right, wrong, noticed_by):
 def test_borrowing_earns_nothing_however_it_is_spelled(answer):
     errors = lost("softmax", answer)
     assert errors.keys() == parts("softmax")
-    assert all(isinstance(error, grading.watch.Borrowed) for error in errors.values())
+    assert all(isinstance(error, grading.hidden.Borrowed) for error in errors.values())
 
 
 @pytest.mark.parametrize("task", sorted(TASKS.keys() & EXERCISES.keys()))
@@ -172,13 +172,13 @@ def test_calling_a_lesson_solution_earns_nothing(task):
         task, f"from softmax_utils import exercises as e\n{task} = e.EXERCISES[{task!r}].solution"
     )
     assert errors.keys() == parts(task)
-    assert all(isinstance(error, grading.watch.Borrowed) for error in errors.values())
+    assert all(isinstance(error, grading.hidden.Borrowed) for error in errors.values())
 
 
 def test_helpers_do_not_include_the_lesson_solutions():
     call = "from softmax_utils.exercises import EXERCISES; EXERCISES['softmax'].solution(scores)"
     errors = lost("focal_loss", solution("focal_loss").replace("### BEGIN SOLUTION", call))
-    assert isinstance(errors["values"], grading.watch.Borrowed)
+    assert isinstance(errors["values"], grading.hidden.Borrowed)
 
 
 @pytest.mark.parametrize("task", sorted(TASKS.keys() & EXERCISES.keys()))

@@ -7,11 +7,13 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from softmax_utils.exercises import LESSONS
+from softmax_utils.exercises import LESSONS, rules
+from softmax_utils.exercises.exercise import Rule
 from softmax_utils.saving import WIDGET_VIEW
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
 NOTEBOOKS = {int(path.name[:2]): nbformat.read(path, 4) for path in FOLDER.glob("*.ipynb")}
+RULES = [value for value in vars(rules).values() if isinstance(value, Rule)]
 
 
 def text(number):
@@ -48,6 +50,16 @@ def test_links_and_the_sections_that_feedback_names_exist(number):
     for mistake in (m for exercise in LESSONS[number] for m in exercise.mistakes):
         lesson, title = mistake.section.split(" ", 1)
         assert f"## {title}\n" in text(int(lesson))
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_task_states_just_the_rules_that_are_checked(number):
+    cells = NOTEBOOKS[number].cells
+    assert "Leave the arguments unchanged" in text(number)
+    for exercise in LESSONS[number]:
+        at = next(i for i, cell in enumerate(cells) if f'check("{exercise.name}"' in cell.source)
+        stated = [rule for rule in RULES if rule.words in cells[at - 1].source]
+        assert set(stated) == set(exercise.rules)
 
 
 @pytest.mark.slow

@@ -1,25 +1,29 @@
 """Check your answers to the lessons' exercises, and ask for help with them."""
 
-import ast
 import inspect
 from collections import Counter
+from dataclasses import replace
 
 from .._lessons import lesson_modules
+from . import record
 from .exercise import Exercise, Function
-from .feedback import GREEN, Note, Result, explain
-from .judge import cases_of, first_failure, is_untouched
+from .feedback import explain
+from .notes import Note, Result
+from .source import is_untouched
+from .verdict import examine
 
 __all__ = ["Result", "check", "hint", "progress", "solution"]
 
 LESSONS: dict[int, list[Exercise]] = {n: m.EXERCISES for n, m in lesson_modules(__name__).items()}
 EXERCISES = {exercise.name: exercise for lesson in LESSONS.values() for exercise in lesson}
 
-_status: dict[str, str] = {}
 _hints_given: Counter[str] = Counter()
 
 
 def check(name: str, function: Function) -> Result:
     """Try your function on ordinary and awkward inputs, and say what is wrong with it.
+
+    In a notebook, the hints and the solution unfold under the verdict.
 
     Examples:
         >>> check("predict", lambda X, W: (X @ W).argmax(axis=1)).passed
@@ -29,13 +33,15 @@ def check(name: str, function: Function) -> Result:
     if not callable(function):
         raise TypeError(f'pass the function itself, without calling it: check("{name}", {name})')
     if is_untouched(exercise, function):
-        _status.pop(name, None)
-        return Result(f"{name}: not attempted yet. Edit the function, then run this cell again.")
-    if failure := first_failure(exercise, function):
-        _status[name] = "not right yet"
-        return explain(exercise, failure)
-    _status[name] = "passed"
-    return Result(f"{name}: passed, on all {len(cases_of(exercise))} inputs.", "", GREEN, True)
+        # The record stands, or running a fresh copy of a lesson would wipe it.
+        result = Result(f"{name}: not attempted yet. Edit the function, then run this cell again.")
+    else:
+        record.write(name, record.FAILED)  # in case the answer takes the kernel down with it
+        result = explain(exercise, function, examine(exercise, function))
+        if trouble := record.write(name, record.PASSED if result else record.FAILED):
+            result = replace(result, prose=f"{result.prose}\n{trouble}")
+    hints = [(f"Hint {number}", Note(text)) for number, text in enumerate(exercise.hints, start=1)]
+    return replace(result, folded=[*hints, ("Solution", solution(name))])
 
 
 def hint(name: str) -> Note:
@@ -49,22 +55,28 @@ def hint(name: str) -> Note:
 def solution(name: str) -> Note:
     """Show a solution, and why it works."""
     exercise = _find(name)
-    definition = ast.parse(inspect.getsource(exercise.solution)).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    definition.returns = None  # without annotations, it can be pasted into any notebook
-    for argument in definition.args.args:
-        argument.annotation = None
-    return Note(exercise.explanation, ast.unparse(definition))
+    return Note(exercise.explanation, inspect.getsource(exercise.solution).rstrip())
 
 
-def progress(lesson: int) -> Note:
-    """Show how a lesson's exercises fared when they were last checked in this kernel."""
-    if lesson not in LESSONS:
+def progress(lesson: int | None = None) -> Note:
+    """Show how the exercises fared when last checked, and which to do next.
+
+    Args:
+        lesson: A lesson's number. Without it, you see the whole course.
+    """
+    if lesson is not None and lesson not in LESSONS:
         raise ValueError(f"lesson must be a number from 1 to {len(LESSONS)}, but is {lesson!r}")
-    states = {e.name: _status.get(e.name, "not attempted") for e in LESSONS[lesson]}
-    passed = list(states.values()).count("passed")
-    listing = "\n".join(f"{name:<26}{state}" for name, state in states.items())
-    return Note(f"Lesson {lesson:02}: {passed} of {len(states)} passed.", listing)
+    numbers = list(LESSONS) if lesson is None else [lesson]
+    states = {(n, e.name): record.read(e.name) for n in numbers for e in LESSONS[n]}
+    to_do = [place for place, state in states.items() if state != record.PASSED]
+    title = "The course" if lesson is None else f"Lesson {lesson:02}"
+    prose = f"{title}: {len(states) - len(to_do)} of {len(states)} passed."
+    if to_do:
+        prose += " Next: {1}, in lesson {0:02}.".format(*to_do[0])
+    elif lesson is not None and lesson + 1 in LESSONS:
+        prose += f" Next: lesson {lesson + 1:02}."
+    rows = (f"{n:02}  {name:<26}{state}" for (n, name), state in states.items())
+    return Note(prose, "\n".join(rows))
 
 
 def _find(name: str) -> Exercise:

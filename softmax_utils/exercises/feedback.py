@@ -1,99 +1,99 @@
-"""Put a verdict into words, as plain text and as HTML."""
+"""Put a verdict into words for a learner."""
 
 import inspect
-from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 import numpy as np
 
-from .exercise import Exercise
-from .judge import Failure, same
-
-GREY, GREEN, ORANGE = "#888888", "#009E73", "#D55E00"
-
-
-@dataclass(frozen=True, repr=False)
-class Note:
-    """Some prose, and a listing in fixed-width type below it."""
-
-    prose: str
-    listing: str = ""
-    colour: str = GREY
-
-    @property
-    def message(self) -> str:
-        """All of it, as plain text."""
-        return f"{self.prose}\n\n{self.listing}".rstrip()
-
-    def __repr__(self) -> str:
-        return self.message
-
-    def _repr_html_(self) -> str:
-        listing = f'<pre style="margin: 0.6em 0 0">{escape(self.listing)}</pre>' * bool(
-            self.listing
-        )
-        return (
-            '<div class="tex2jax_ignore mathjax_ignore" '
-            f'style="border-left: 4px solid {self.colour}; padding: 0.3em 0.8em">'
-            f'<div style="white-space: pre-wrap">{escape(self.prose)}</div>{listing}</div>'
-        )
+from .clues import clues
+from .diagnosis import diagnose
+from .exercise import Exercise, Function
+from .judge import Kind, as_floats
+from .notes import GREEN, ORANGE, Result
+from .source import learners_line
+from .verdict import SECONDS, Trial, Verdict
 
 
-@dataclass(frozen=True, repr=False)
-class Result(Note):
-    """What :func:`check` found: ``passed``, and a ``message``. It is true if the answer passed."""
-
-    passed: bool = False
-
-    def __bool__(self) -> bool:
-        return self.passed
-
-
-def explain(exercise: Exercise, failure: Failure) -> Result:
+def explain(exercise: Exercise, answer: Function, verdict: Verdict) -> Result:
     names = list(inspect.signature(exercise.solution).parameters)
-    lines = [f"{exercise.name}: not right yet. {_symptom(failure, names, exercise.floor)}"]
-    if failure.mistake:
-        lesson, section = failure.mistake.section.split(" ", 1)
-        lines.append(f"This behaves like a known mistake. {failure.mistake.diagnosis}")
-        lines.append(f'See lesson {lesson}, "{section}".')
-    rows = [*zip(names, failure.case, strict=True), ("expected", failure.expected)]
+    listing = []
+    if failure := verdict.failure:
+        lines = [f"not right yet. {_symptom(failure, names)}"]
+        if failure.outcome.error and (line := learners_line(failure.outcome.error)):
+            lines.append(f"It stopped at {line}")
+        lines += _causes(exercise, answer, verdict.trials, failure)
+        listing.append(f"The smallest input that shows it:\n{_table(failure, names)}")
+    elif verdict.broken:
+        rule, breach = verdict.broken
+        lines = [
+            f'not right yet. The results are right, but the task says "{rule.words}", and {breach}.'
+        ]
+    else:
+        lines = [f"passed, on all {len(verdict.trials)} inputs."]
+    if printed := (failure or verdict.trials[0]).outcome.printed:
+        which = "that input" if failure else "the smallest input"
+        listing.append(f"What your function printed for {which}:\n{printed}")
+    prose = f"{exercise.name}: " + "\n".join(lines)
+    return Result(prose, "\n\n".join(listing), GREEN if verdict.passed else ORANGE, verdict.passed)
+
+
+def _causes(exercise: Exercise, answer: Function, trials: list[Trial], failure: Trial) -> list[str]:
+    lines: list[str] = []
+    for mistake in diagnose(exercise, trials, failure):
+        lesson, section = mistake.section.split(" ", 1)
+        opening = "It also behaves like another." if lines else "This behaves like a known mistake."
+        lines += [f"{opening} {mistake.says}", f'See lesson {lesson}, "{section}".']
+    if not lines:
+        with np.errstate(all="ignore"):
+            if clue := next(clues(exercise, answer, trials, failure), None):
+                lines.append(f"A clue: {clue}")
+    return lines
+
+
+def _symptom(failure: Trial, names: list[str]) -> str:
+    assert failure.fault
+    (kind, part), outcome = failure.fault, failure.outcome
+    match kind:
+        case Kind.ENDLESS:
+            return f"Your function was stopped after {SECONDS} seconds. Does a loop never end?"
+        case Kind.RAISED if isinstance(outcome.error, NotImplementedError):
+            return "Your function still reaches `raise NotImplementedError`. Put a return there."
+        case Kind.RAISED:
+            return (
+                f"Your function raised {type(outcome.error).__name__}: {str(outcome.error)[:300]}"
+            )
+        case Kind.NOTHING:
+            return "Your function returned None. Is a return statement missing?"
+        case Kind.COUNT:
+            return f"Your function should return {len(failure.expected)} values."
+        case Kind.CHANGED:
+            return (
+                f"Your function changed its input {names[part or 0]} in place. `a -= b` and "
+                "`a[i] = b` write into the caller's array; use `a = a - b`, or a copy."
+            )
+    subject, got, expected = "The result", outcome.value, failure.expected
+    if part is not None:
+        subject, got, expected = f"Result {part + 1} of {len(expected)}", got[part], expected[part]
+    numbers = as_floats(got)
+    if numbers is None:
+        return f"{subject} should be numbers, but is a {type(got).__name__}."
+    if kind is Kind.SHAPE:
+        return f"{subject} has shape {numbers.shape}, but should have shape {np.shape(expected)}."
+    if kind is Kind.NOT_FINITE:
+        return f"{subject} holds {'NaN' if np.isnan(numbers).any() else 'inf'}."
+    return f"{subject} has the wrong value."
+
+
+def _table(failure: Trial, names: list[str]) -> str:
+    rows = [*zip(names, failure.arguments, strict=True), ("expected", failure.expected)]
     if failure.outcome.error is None:
         rows.append(("yours", failure.outcome.value))
-    listing = "\n".join(_row(name, value) for name, value in rows)
-    return Result("\n".join(lines), f"The smallest input that fails:\n{listing}", ORANGE)
+    digits = 6 if failure.is_far_off else 12
+    return "\n".join(f"{name:>12}  {_shown(value, digits)}" for name, value in rows)
 
 
-def _symptom(failure: Failure, names: list[str], floor: float) -> str:
-    outcome, expected = failure.outcome, failure.expected
-    if outcome.error is not None:
-        return f"Your function raised {type(outcome.error).__name__}: {str(outcome.error)[:300]}"
-    if outcome.value is None:
-        return "Your function returned None. Is a return statement missing?"
-    if outcome.changed is not None:
-        return f"Your function changed its input {names[outcome.changed]} in place; work on a copy."
-    pairs = [("The result", outcome.value, expected)]
-    if isinstance(expected, tuple):
-        if not isinstance(outcome.value, tuple | list) or len(outcome.value) != len(expected):
-            return f"Your function should return {len(expected)} values."
-        pairs = list(
-            zip(["The first result", "The second result"], outcome.value, expected, strict=True)
-        )
-    for subject, got, wanted in pairs:
-        try:
-            numbers = np.asarray(got, dtype=float)
-        except (TypeError, ValueError):
-            return f"{subject} should be numbers, but is a {type(got).__name__}."
-        if numbers.shape != np.shape(wanted):
-            return f"{subject} has shape {numbers.shape}, but should have shape {np.shape(wanted)}."
-        if np.isnan(numbers).any():
-            return f"{subject} holds NaN."
-        if not same(got, wanted, floor):
-            return f"{subject} has the wrong value."
-    return "The result should be numbers."
-
-
-def _row(name: str, value: Any) -> str:
-    with np.printoptions(precision=9, threshold=60):
+def _shown(value: Any, digits: int) -> str:
+    # The same on every NumPy, whatever the notebook's own print options are.
+    with np.printoptions(precision=digits, threshold=60, suppress=False, formatter={}):
         text = "\nand\n".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    return f"{name:>12}  " + text[:1000].replace("\n", "\n" + " " * 14)
+    return "\n".join(text[:1000].splitlines()[:20]).replace("\n", "\n" + " " * 14)

@@ -1,123 +1,123 @@
-"""Run an answer on an exercise's cases, and work out what went wrong."""
+"""Call an answer once, and find its fault. `check` and the graded tests word it differently."""
 
-import ast
 import copy
-import inspect
-import textwrap
 import warnings
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from enum import Enum, auto
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from .exercise import Case, Exercise, Function, Mistake
+from .exercise import Case, Function
+from .printing import kept_prints
+from .watch import OutOfTime, time_limit
 
 
-@dataclass
+class Kind(Enum):
+    ENDLESS = auto()
+    RAISED = auto()
+    NOTHING = auto()  # it returned None
+    COUNT = auto()  # not as many results as asked for
+    NOT_NUMBERS = auto()
+    SHAPE = auto()
+    NOT_FINITE = auto()
+    VALUE = auto()
+    CHANGED = auto()  # an argument, in place
+
+
+class Fault(NamedTuple):
+    kind: Kind
+    part: int | None = None  # which of several results, or which argument was changed
+
+
+class Tolerance(NamedTuple):
+    relative: float
+    absolute: float
+
+
+@dataclass(frozen=True)
 class Outcome:
     """What one call did."""
 
     value: Any = None
-    error: Exception | None = None
+    error: BaseException | None = None
     changed: int | None = None  # the position of an argument that was changed in place
+    printed: str = ""
 
 
-@dataclass
-class Failure:
-    case: Case
-    expected: Any
-    outcome: Outcome
-    mistake: Mistake | None
+def run(answer: Function, arguments: Case, deadline: float | None = None) -> Outcome:
+    """Call `answer` on copies of the arguments, whatever the caller's settings for warnings."""
+    copies, value, error = copy.deepcopy(arguments), None, None
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), kept_prints() as page:
+        try:
+            with time_limit(deadline):
+                value = answer(*copies)
+        except (Exception, SystemExit, OutOfTime) as raised:
+            error = raised
+    changed = (i for i, given in enumerate(arguments) if not _unchanged(given, copies[i]))
+    return Outcome(value, error, next(changed, None), page.text())
 
 
-def cases_of(exercise: Exercise) -> list[Case]:
-    """Smallest first, so that the first failure is the easiest to follow."""
-    return sorted(exercise.cases(np.random.default_rng(0)), key=lambda c: sum(map(np.size, c)))
+def fault_of_call(outcome: Outcome) -> Fault | None:
+    """Did the call come back with something?"""
+    if outcome.error is not None:
+        return Fault(Kind.ENDLESS if isinstance(outcome.error, OutOfTime) else Kind.RAISED)
+    return Fault(Kind.NOTHING) if outcome.value is None else None
 
 
-def run(function: Function, case: Case) -> Outcome:
-    arguments = copy.deepcopy(case)
+def fault_of_result(
+    outcome: Outcome, expected: Any, tolerance: Tolerance, part: int | None = None
+) -> Fault | None:
+    """Is the result right? If `expected` is a tuple, `part` picks one of its entries to judge."""
+    if fault := fault_of_call(outcome):
+        return fault
+    if not isinstance(expected, tuple):
+        return _fault_of_numbers(outcome.value, expected, tolerance, None)
+    value = outcome.value
+    is_sequence = isinstance(value, tuple | list) or isinstance(value, np.ndarray) and value.ndim
+    if not is_sequence or len(value) != len(expected):
+        return Fault(Kind.COUNT)
+    parts = range(len(expected)) if part is None else [part]
+    faults = (_fault_of_numbers(value[i], expected[i], tolerance, i) for i in parts)
+    return next(filter(None, faults), None)
+
+
+def fault_of_arguments(outcome: Outcome) -> Fault | None:
+    """Were the arguments left alone?"""
+    return None if outcome.changed is None else Fault(Kind.CHANGED, outcome.changed)
+
+
+def as_floats(value: Any) -> np.ndarray | None:
+    """Real numbers in any container, or None for anything else."""
     try:
-        with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-            value = function(*arguments)
-    except Exception as error:
-        return Outcome(error=error)
-    changed = (i for i, given in enumerate(case) if not np.array_equal(given, arguments[i]))
-    return Outcome(value, changed=next(changed, None))
-
-
-def same(got: Any, wanted: Any, floor: float) -> bool:
-    if isinstance(wanted, tuple):
-        paired = isinstance(got, tuple | list) and len(got) == len(wanted)
-        return paired and all(same(a, b, floor) for a, b in zip(got, wanted, strict=True))
-    try:
-        got = np.asarray(got)
-    except ValueError:  # ragged
-        return False
-    return (
-        got.dtype.kind in "biuf"
-        and got.shape == np.shape(wanted)
-        and np.allclose(got, wanted, rtol=1e-7, atol=floor, equal_nan=True)
-    )
-
-
-def first_failure(exercise: Exercise, answer: Function) -> Failure | None:
-    cases = cases_of(exercise)
-    expected = [run(exercise.solution, case).value for case in cases]
-
-    def failures(function: Function) -> dict[int, Outcome]:
-        outcomes = enumerate(run(function, case) for case in cases)
-        return {
-            i: outcome
-            for i, outcome in outcomes
-            if outcome.changed is not None or not same(outcome.value, expected[i], exercise.floor)
-        }
-
-    failed = failures(answer)
-    if not failed:
+        array = np.asarray(value)
+        with np.errstate(all="ignore"):
+            return (
+                array.astype(float) if value is not None and array.dtype.kind in "biufO" else None
+            )
+    except (TypeError, ValueError, ArithmeticError, RuntimeError):
         return None
-    best, diagnosis, smallest = 0.6, None, min(failed)
-    for mistake in exercise.mistakes:
-        for form in [*mistake.forms, *(run(partial(mistake.fit, answer), ()).value or [])]:
-            known = failures(form)
-            alike = [
-                i for i in failed if i in known and _alike(failed[i], known[i], exercise.floor)
-            ]
-            likeness = len(alike) / max(len(failed), len(known))
-            # Raising the same type of exception is too little to go on.
-            if likeness > best and any(failed[i].error is None for i in alike):
-                best, diagnosis = likeness, mistake
-    return Failure(cases[smallest], expected[smallest], failed[smallest], diagnosis)
 
 
-def _alike(one: Outcome, other: Outcome, floor: float) -> bool:
-    if one.error or other.error:
-        return type(one.error) is type(other.error)
-    return same(one.value, other.value, floor)
+def _fault_of_numbers(
+    value: Any, expected: Any, tolerance: Tolerance, part: int | None
+) -> Fault | None:
+    got = as_floats(value)
+    if got is None:
+        return Fault(Kind.NOT_NUMBERS, part)
+    if got.shape != np.shape(expected):
+        return Fault(Kind.SHAPE, part)
+    with np.errstate(all="ignore"):
+        wrong = ~np.isclose(got, expected, *tolerance, equal_nan=True)
+    if not wrong.any():
+        return None
+    return Fault(Kind.VALUE if np.isfinite(got[wrong]).all() else Kind.NOT_FINITE, part)
 
 
-def is_untouched(exercise: Exercise, answer: Function) -> bool:
-    """Is the body still a placeholder, or the bug that the exercise began with?"""
-    if isinstance(run(answer, cases_of(exercise)[0]).error, NotImplementedError):
-        return True
-    try:
-        body = _body(answer)
-    except (OSError, TypeError, SyntaxError):  # no source to read
-        return False
-    return body in ([], ["pass"]) or (
-        exercise.starter is not None and body == _body(exercise.starter)
-    )
-
-
-def _body(function: Function) -> list[str]:
-    definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    if not isinstance(definition, ast.FunctionDef):
-        raise TypeError("not a def")
-    return [
-        ast.unparse(line)
-        for line in definition.body
-        if not (
-            isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
-        )  # docstring or ...
-    ]
+def _unchanged(before: Any, after: Any) -> bool:
+    if isinstance(before, np.ndarray):
+        return before.shape == after.shape and before.tobytes() == after.tobytes()
+    if isinstance(before, tuple | list):
+        same_kinds = list(map(type, before)) == list(map(type, after))
+        return same_kinds and all(map(_unchanged, before, after))
+    return before is after or np.array_equal(before, after)

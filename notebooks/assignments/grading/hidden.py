@@ -2,20 +2,36 @@
 
 import warnings
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from softmax_utils.exercises import judge, rules
+from softmax_utils.exercises.judge import Fault, Kind, Outcome, Tolerance
+
 from . import reference
 from .inputs import Inputs
 from .seed import generator
-from .watch import lines_run, own_work
+
+COMPLAINTS = {
+    Kind.RAISED: "raises {error} for {case}.",
+    Kind.NOTHING: "returns nothing. Is a return statement missing?",
+    Kind.COUNT: "should return {count} values.",
+    Kind.NOT_NUMBERS: "does not return numbers for {case}.",
+    Kind.SHAPE: "returns the wrong shape for {case}.",
+    Kind.NOT_FINITE: "gives inf or NaN for {case}.",
+    Kind.VALUE: "is wrong for {case}.",
+    Kind.CHANGED: "changes an argument in place.",
+}
 
 
 class WrongAnswer(Exception):
     """The answer failed a hidden test."""
+
+
+class Borrowed(Exception):
+    """The answer ran code that it was meant to replace."""
 
 
 @dataclass
@@ -29,16 +45,7 @@ class Trial:
 
     def call(self, case: str, *arguments: Any) -> Any:
         """Run the answer on copies of the arguments, and return its result."""
-        copies = deepcopy(arguments)
-        with own_work(self.helpers):
-            try:
-                result = self.answer(*copies)
-            except Exception as error:
-                raise WrongAnswer(
-                    f"{self.name} raises {type(error).__name__} for {case}."
-                ) from error
-        self.require(result is not None, "returns nothing. Is a return statement missing?")
-        return result
+        return self._run(case, arguments).value
 
     def compare(
         self,
@@ -49,51 +56,52 @@ class Trial:
         atol: float = 1e-9,
     ) -> None:
         """Require what the reference of the same name returns, or just one `part` of its tuple."""
-        got = self.call(case, *arguments)
-        wanted = getattr(reference, self.name)(*arguments)
-        if not isinstance(wanted, tuple):
-            got, wanted = (got,), (wanted,)
-        self.require(
-            isinstance(got, tuple | list) and len(got) == len(wanted),
-            f"should return {len(wanted)} values.",
-        )
-        for index in range(len(wanted)) if part is None else [part]:
-            what = f"{case}, in result {index + 1} of {len(wanted)}" if len(wanted) > 1 else case
-            value = self._numbers(got[index], np.shape(wanted[index]), what)
-            self.require(np.isfinite(value).all(), f"gives inf or NaN for {what}.")
-            self.require(np.allclose(value, wanted[index], rtol, atol), f"is wrong for {what}.")
+        outcome, wanted = self._run(case, arguments), getattr(reference, self.name)(*arguments)
+        fault = judge.fault_of_result(outcome, wanted, Tolerance(rtol, atol), part)
+        self._refuse(fault, case, outcome, count=len(wanted) if isinstance(wanted, tuple) else 1)
 
     def keeps_arguments(self, *arguments: Any) -> None:
         """Require that the answer changes none of its arguments in place."""
-        copies = deepcopy(arguments)
-        self.answer(*copies)
-        self.require(all(map(np.array_equal, copies, arguments)), "changes an argument in place.")
+        outcome = self._run("ordinary input", arguments)
+        self._refuse(judge.fault_of_arguments(outcome), "ordinary input", outcome)
 
     def vectorized(self, *settings: Any) -> None:
         """Require that f(W, X, y, *settings) runs no line of Python once per example."""
-        few, many = (lines_run(self.answer, *self.draw.linear(N), *settings) for N in (10, 1010))
-        self.require(many - few < 500, "loops over the examples in Python.")
+        arguments = (*self.draw.linear(1010), *settings)
+        self._run("a large batch", arguments)
+        loops = rules.NO_LOOP.breach(self.answer, arguments)
+        self.require(not loops, "loops over the examples in Python.")
 
     def accuracy(self, at_least: float) -> None:
         """Require that f(train, validation, X_new) labels held-out images well enough."""
         train, validation, held_out = self.draw.images()
         case = "a new split of the images"
-        labels = self._numbers(
-            self.call(case, train, validation, held_out.X), held_out.y.shape, case
-        )
-        self.require(np.mean(labels == held_out.y) >= at_least, f"scores under {at_least:.0%}.")
+        outcome = self._run(case, (train, validation, held_out.X))
+        fault = judge.fault_of_result(outcome, held_out.y, Tolerance(0, 0))
+        if fault and fault.kind not in (Kind.VALUE, Kind.NOT_FINITE):  # some labels may be wrong
+            self._refuse(fault, case, outcome)
+        right = judge.as_floats(outcome.value) == held_out.y
+        self.require(np.mean(right) >= at_least, f"scores under {at_least:.0%}.")
 
     def require(self, condition: bool | np.bool_, complaint: str) -> None:
         if not condition:
             raise WrongAnswer(f"{self.name} {complaint}")
 
-    def _numbers(self, value: Any, shape: tuple[int, ...], case: str) -> np.ndarray:
-        try:
-            numbers = np.asarray(value, dtype=float)
-        except (TypeError, ValueError):
-            raise WrongAnswer(f"{self.name} does not return numbers for {case}.") from None
-        self.require(numbers.shape == shape, f"returns the wrong shape for {case}.")
-        return numbers
+    def _run(self, case: str, arguments: tuple[Any, ...]) -> Outcome:
+        outcome, borrowed = rules.run_as_own_work(self.answer, arguments, self.helpers)
+        if borrowed:
+            raise Borrowed(f"The answer calls {borrowed}, which this task does not allow.")
+        self._refuse(judge.fault_of_call(outcome), case, outcome)
+        return outcome
+
+    def _refuse(self, fault: Fault | None, case: str, outcome: Outcome, count: int = 1) -> None:
+        if fault is None:
+            return
+        if count > 1 and fault.part is not None:
+            case += f", in result {fault.part + 1} of {count}"
+        error = type(outcome.error).__name__
+        complaint = COMPLAINTS[fault.kind].format(case=case, count=count, error=error)
+        raise WrongAnswer(f"{self.name} {complaint}") from outcome.error
 
 
 def hidden_test(name: str, *, helpers: bool = False) -> Callable[[Callable[[Trial], None]], None]:

@@ -1,0 +1,53 @@
+"""What the checker shows, as plain text and as HTML."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from html import escape
+
+GREY, GREEN, ORANGE = "#888888", "#009E73", "#D55E00"
+
+
+@dataclass(frozen=True, repr=False)
+class Note:
+    """Some prose, a listing in fixed-width type below it, and further notes folded away."""
+
+    prose: str
+    listing: str = ""
+    colour: str = GREY
+    folded: Sequence[tuple[str, "Note"]] = field(default=(), kw_only=True)  # each with its title
+
+    @property
+    def message(self) -> str:
+        """The prose and the listing, as plain text."""
+        return f"{self.prose}\n\n{self.listing}".rstrip()
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_html_(self) -> str:
+        # <details> opens with no kernel and no script.
+        folds = "".join(
+            f'<details style="margin-top: 0.3em"><summary style="cursor: pointer">{escape(title)}'
+            f'</summary><div style="margin: 0.3em 1.1em">{note._body()}</div></details>'
+            for title, note in self.folded
+        )
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore" '
+            f'style="border-left: 4px solid {self.colour}; padding: 0.3em 0.8em">'
+            f"{self._body()}{folds}</div>"
+        )
+
+    def _body(self) -> str:
+        prose = f'<div style="white-space: pre-wrap">{escape(self.prose)}</div>'
+        listing = f'<pre style="margin: 0.6em 0">{escape(self.listing)}</pre>'
+        return prose + listing if self.listing else prose
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Note):
+    """What :func:`check` found: ``passed``, and a ``message``. It is true if the answer passed."""
+
+    passed: bool = False
+
+    def __bool__(self) -> bool:
+        return self.passed
