@@ -10,7 +10,7 @@ from measure import header, row, seconds
 import softmax_utils as su
 from softmax_utils.exercises import EXERCISES, check, solution
 from softmax_utils.exercises.verdict import cases_of
-from softmax_utils.launcher import copy_lessons
+from softmax_utils.folder import copy_lessons
 
 
 def measure(name: str) -> None:

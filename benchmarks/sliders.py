@@ -7,22 +7,26 @@ from time import perf_counter
 from typing import Any
 
 import nbformat
-from explorer_catalogue import NAMES, make, positions
+from explorer_catalogue import NAMES, make
 from lab import browser_page, command, jupyterlab, wait_for_kernel
 from measure import header, row
+
+from softmax_utils.explorers.live import Live
 
 OURS = "from softmax_utils import explorers\nexplorers.{name}()"
 INTERACT = """
 from IPython.display import display
-from ipywidgets import interact
+from ipywidgets import SelectionSlider, interact
 from softmax_utils import explorers
 
 e = explorers.{name}()
-for control in e.controls.values():
-    control.unobserve(e._refresh, "value")
-_ = interact(lambda **now: display(e.plot(*e.fixed, *e.compute(**now))), **e.controls)
+def show(**now):
+    e.cases, e.compared = {{"": now}}, ()
+    display(e.still())
+sliders = {{k: SelectionSlider(options=c.stops, value=c.start) for k, c in e.controls.items()}}
+_ = interact(show, **sliders)
 """
-# Notes when each key goes down, and the first screen refresh after each new image has loaded.
+# Notes when each key goes down, and the first screen refresh after each new frame or image.
 WATCH = """() => {
     window.keys = []; window.paints = [];
     document.addEventListener("keydown", () => keys.push(performance.now()), true);
@@ -30,18 +34,27 @@ WATCH = """() => {
         if (event.target.tagName !== "IMG") return;
         requestAnimationFrame(() => paints.push(performance.now()));
     }, true);
+    new MutationObserver(changes => {
+        const added = changes.flatMap(change => [...change.addedNodes]);
+        if (added.some(node => node.matches?.("svg[role=img]")))
+            requestAnimationFrame(() => paints.push(performance.now()));
+    }).observe(document.body, {childList: true, subtree: true});
 }"""
 
 
 def in_the_kernel() -> None:
-    header("Explorer", "Median redraw (ms)")
+    header("Explorer", "Median redraw (ms)", "Largest frame (KB)")
     for name in NAMES:
-        control, times = next(iter(make(name).controls.values())), []
-        for value in (positions(control) * 5)[:30]:
-            start = perf_counter()
-            control.value = value
-            times.append(perf_counter() - start)
-        row([f"`{name}`", f"{1e3 * median(times):.0f}"])
+        live, times, sizes = Live(explorer := make(name)), [], []
+        explorer.live = live
+        for slider in live.sliders.values():
+            for stop in [*range(0, slider.max + 1, 1 + slider.max // 30)] * 2:
+                start = perf_counter()
+                slider.value = stop
+                times.append(perf_counter() - start)
+                sizes.append(len(live.marks.value.encode()))
+            live.reset.click()
+        row([f"`{name}`", f"{1e3 * median(times):.1f}", f"{max(sizes) / 1e3:.1f}"])
 
 
 def key_to_paint(page: Any, handle: Any) -> float:

@@ -9,7 +9,7 @@ from PIL import Image
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "tests"))
-from lab import LIVE_IMAGE, browser_page, command, jupyterlab, scroll_to, wait_for_kernel  # noqa: E402
+from lab import FRAME, browser_page, command, jupyterlab, scroll_to, wait_for_kernel  # noqa: E402
 
 LEFT, RIGHT = "ArrowLeft", "ArrowRight"
 # (slider, key, presses in each frame, frames)
@@ -31,7 +31,7 @@ with (
     wait_for_kernel(page)
     command(page, "notebook:run-all-cells")
     cell = scroll_to(page, "explorers.scores_and_temperature()")
-    cell.locator(LIVE_IMAGE).wait_for()
+    cell.locator(FRAME).wait_for()
     frames = []
     for slider, key, presses, count in MOVES:
         for _ in range(count):

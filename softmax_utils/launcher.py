@@ -1,65 +1,27 @@
 """The softmax-tutorial command: copy the lessons to a folder, and open JupyterLab there."""
 
 import argparse
-import hashlib
-import json
 import os
 import sys
 from pathlib import Path
+from urllib.parse import quote
 
-from ._lessons import RECORDS
-
-PACKAGE = Path(__file__).parent
-# A wheel carries the lessons inside the package; a clone keeps them beside it.
-LESSONS = PACKAGE / "lessons" if (PACKAGE / "lessons").is_dir() else PACKAGE.parent / "notebooks"
-
-
-def edition(path: Path) -> str:
-    """A short name for this version of a lesson's text and code."""
-    cells = json.loads(path.read_bytes())["cells"]
-    return hashlib.sha256(json.dumps([cell["source"] for cell in cells]).encode()).hexdigest()[:8]
-
-
-def copy_lessons(folder: Path) -> list[str]:
-    """Add what is missing and overwrite nothing. Returns news of lessons with a newer version."""
-    # An empty file here for each edition handed out tells a newer lesson from a learner's edits.
-    receipts = folder / RECORDS
-    receipts.mkdir(parents=True, exist_ok=True)
-    news = []
-    for lesson in sorted(LESSONS.glob("*.ipynb")):
-        name = f"{lesson.stem}.{edition(lesson)}"
-        yours, newer, receipt = folder / lesson.name, folder / f"{name}.ipynb", receipts / name
-        if not os.path.lexists(yours):
-            _copy(lesson, yours)
-        elif not receipt.exists() and yours.read_bytes() != lesson.read_bytes():
-            if not os.path.lexists(newer):
-                _copy(lesson, newer)
-            known = any(receipts.glob(f"{lesson.stem}.*"))
-            status = "has a newer version" if known else "differs from the package's version"
-            news.append(f"{lesson.name} {status}, {newer.name}. Yours is unchanged.")
-        if not receipt.exists():
-            receipt.touch()
-    return news
-
-
-def _copy(source: Path, target: Path) -> None:
-    """Whole or not at all, since a half-written lesson would later pass for the learner's own."""
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        unfinished.write_bytes(source.read_bytes())
-        unfinished.rename(target)
-    finally:
-        unfinished.unlink(missing_ok=True)
+from .folder import copy_lessons, lesson_in_progress
+from .saving import COMING_BACK, before_save
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(
         prog="softmax-tutorial",
         description="Copy the lessons to a folder, overwriting nothing, and open JupyterLab.",
+        epilog="Any other option, such as --port 8890 or --no-browser, goes to JupyterLab.",
     )
     parser.add_argument("folder", nargs="?", default="softmax-lessons", help="default: %(default)s")
     parser.add_argument("--no-launch", action="store_true", help="only copy the lessons")
-    options = parser.parse_args(arguments)
+    arguments = _with_values_attached(sys.argv[1:] if arguments is None else arguments)
+    options, for_jupyter = parser.parse_known_args(arguments)
+    if extra := [word for word in for_jupyter if not word.startswith("-")]:
+        parser.error(f"name one folder only, not also {extra[0]!r}; quote a name that has spaces")
     folder = Path(options.folder).expanduser().absolute()
     try:
         news = copy_lessons(folder)
@@ -68,13 +30,39 @@ def main(arguments: list[str] | None = None) -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     print(f"The lessons are in {folder}", *news, sep="\n", flush=True)
     if not options.no_launch:
-        from jupyterlab.labapp import LabApp
+        lesson = lesson_in_progress(folder)
+        print(f"Opening {lesson.name}. {COMING_BACK}", flush=True)
+        _start_jupyterlab(lesson, for_jupyter)
 
-        os.chdir(folder)
-        first = min(LESSONS.glob("*.ipynb")).name
-        LabApp.launch_instance(
-            [
-                f"--LabApp.default_url=/lab/tree/{first}",
-                "--ContentsManager.pre_save_hook=softmax_utils.saving.before_save",
-            ]
-        )
+
+def _with_values_attached(arguments: list[str]) -> list[str]:
+    """Write `--port 8890` as `--port=8890`, or the 8890 would be taken for the folder."""
+    attached: list[str] = []
+    for word in arguments:
+        if attached and not word.startswith("-") and _takes_a_value(attached[-1]):
+            attached[-1] += f"={word}"
+        else:
+            attached.append(word)
+    return attached
+
+
+def _takes_a_value(word: str) -> bool:
+    if not word.startswith("-") or "=" in word or "--no-launch".startswith(word):
+        return False
+    from jupyter_server.serverapp import flags
+    from jupyterlab.labapp import LabApp
+
+    return word.lstrip("-") not in {*flags, *LabApp.flags}
+
+
+def _start_jupyterlab(lesson: Path, options: list[str]) -> None:
+    from jupyterlab.labapp import LabApp
+
+    os.chdir(lesson.parent)
+    # The user's configuration may name other folders, in any of these places.
+    folders = ["ServerApp.root_dir", "FileContentsManager.root_dir", "ServerApp.preferred_dir"]
+    settings = dict.fromkeys([*folders, "FileContentsManager.preferred_dir"], str(lesson.parent))
+    settings["LabApp.default_url"] = f"/lab/tree/{quote(lesson.name)}"
+    server = LabApp.initialize_server([*(f"--{k}={v}" for k, v in settings.items()), *options])
+    server.contents_manager.register_pre_save_hook(before_save)  # beside the user's own
+    server.start()

@@ -35,10 +35,3 @@ NAMES = [name for name in explorers.__all__ if name != "Explorer"]
 
 def make(name):
     return getattr(explorers, name)(*INPUTS.get(name, tuple)())
-
-
-def positions(control):
-    """A control's values, from one end to the other."""
-    if hasattr(control, "options"):
-        return [option[1] if isinstance(option, tuple) else option for option in control.options]
-    return np.arange(control.min, control.max + control.step / 2, control.step).round(6).tolist()

@@ -33,19 +33,7 @@ FIGURES = {
         (x,),
         {"0 Scores|numbers": x, "1 Exponentiate|numbers": np.exp(x), "2 30.19|numbers": softmax(x)},
     ),
-    "three_rules": (
-        (a, b, c),
-        {"0 Shares|numbers": a, "1 Softmax|numbers": b, "2 Argmax|numbers": c},
-    ),
     "sigmoid": ((x, xy(a, b)), {"0 lead|class 0": xy(x, a), "0 probability|class 1": xy(x, b)}),
-    "simplex": (
-        (np.array([0, 0, 1]), np.eye(3)),
-        {
-            "0 |dots": [[1, 0]],
-            "0 |class 2 is certain": [1, -0.08],
-            "1 probability|numbers": [0, 0, 1],
-        },
-    ),
     "linear_classifier": (
         ([[1, 2]], [[1, 0], [-1, 0]]),
         {
@@ -62,11 +50,6 @@ FIGURES = {
     "exp_ranges": (
         ({"float16": (-17.3, 11.1)},),
         {"0 score|−17.30": [-29.3, 0], "0 |11.10": [23.1, 0]},
-    ),
-    "plain_and_shifted": ((x, a, b), {"1 Plain|numbers": a, "2 Shifted|numbers": b}),
-    "two_maxima": (
-        (10 * A, B, C),
-        {"0 Scores|numbers": 10 * A, "1 the batch|numbers": B, "2 each row|numbers": C},
     ),
     "smooth_maximum": (
         (x - 2, a),
@@ -96,15 +79,6 @@ FIGURES = {
             "0 |entropy $H(q)$": [0, 0.5],
         },
     ),
-    "score_and_loss": (
-        (x, a, b, 1, 0.9),
-        {
-            "0 probability|dots": [[2, 0.2]],
-            "0 |texts": "probability 0.2000, target 0.90",
-            "1 loss|line": xy(x, b),
-            "1 |texts": "loss 0.3000",
-        },
-    ),
     "epsilon_ceiling": (
         (x, a, b),
         {"0 loss|from scores": xy(x, a), "0 |with an epsilon": xy(x, b)},
@@ -113,47 +87,21 @@ FIGURES = {
         (x, b, a),
         {"0 factor|objective $J$": xy(x, a + b), "0 |mean loss": xy(x, b), "0 |penalty": xy(x, a)},
     ),
-    "jacobian": (
-        (a, np.array([a, b, c]), -b),
-        {"0 Probabilities|numbers": a, "1 Jacobian|numbers": [a, b, c], "2 Gradient|numbers": -b},
-    ),
     "weight_gradient": (
         ([[1, 2]], [[0.5, -1]]),
         {"0 $X^|numbers": [1, 2], "1 P - Y|numbers": [0.5, -1], "2 dW|numbers": [0.5, -1, 1, -2]},
     ),
     "difference_errors": ((x, {"u": a, "v": b}), {"0 step|u": xy(x, a), "0 error|v": xy(x, b)}),
-    "descent": (
-        (x, np.array([b, a, c]), xy(b, c), a),
-        {"0 feature 0|line": xy(b, c), "0 |dots": [[1, 2]], "1 objective|line": xy(x - 1, a)},
-    ),
     "learning_speed": (
         (x, {"u": a, "v": b}, {"u": c, "v": a}),
         {"0 slope|u": xy(x, a), "0 lead|v": xy(x, b), "1 probability|u": xy(x - 1, c)},
     ),
     "loss_shapes": ((x, a, b), {"0 lead|log-loss": xy(x, a), "0 loss|hinge": xy(x, b)}),
-    "both_losses": (
-        (x, 0.5, 2 * a, b, 0.7),
-        {
-            "0 violations|numbers": 2 * a,
-            "0 SVM|texts": "hinge loss 2.000",
-            "1 Scores|numbers": x,
-            "2 probabilities|numbers": b,
-            "2 Softmax|texts": "log-loss 0.700",
-        },
-    ),
     "timings": (
         (x, {"softmax": {"u": a, "v": b}, "svm": {"u": c}}),
         {"0 Softmax|u": xy(x, a), "0 seconds|v": xy(x, b), "1 SVM|u": xy(x, c)},
     ),
     "memory_layout": ((x, {"u": a, "v": b}), {"0 classes|u": xy(x, a), "0 nano|v": xy(x, b)}),
-    "linear_regions": (
-        (POINTS, np.arange(3), x[:2], np.array([np.eye(3), -np.eye(3)]), a[:2]),
-        {
-            "0 Softmax|texts": "star's loss 0.100",
-            "1 SVM|texts": "star's loss 0.200",
-            "1 |class 1": [[0, 3]],
-        },
-    ),
     "step_sizes": (({"u": a, "v": b},), {"0 u|line": xy(x - 1, a), "1 v|line": xy(x - 1, b)}),
     "refinements": (
         ({"plain": {"u": 1, "v": 2}, "better": {"u": 3, "v": 4}},),
@@ -180,44 +128,16 @@ FIGURES = {
         (np.array([[5, 1], [0, 3]]), "uv"),
         {"0 x=predicted class y=true class|numbers": [5, 1, 0, 3]},
     ),
-    "time_lapse": (
-        ("uv", x, xy(a, b), 1, IMAGES.T, A),
-        {
-            "1 accuracy|training": xy(x, a),
-            "1 |validation": xy(x, b),
-            "1 |texts": "validation accuracy 30.0%",
-        },
-    ),
     "gallery": ((IMAGES, ["u", "v"], "alt text"), {"0 u|shades": [0, 255, 255, 255]}),
-    "templates": ((IMAGES.T, "uv"), {"0 |u": [0.5, 0.19], "0 |v": [1.5, 0.19]}),
-    "prediction": (
-        ("uvw", IMAGES[0], a, 1),
-        {"1 probability|0.200": [1.02, 1], "1 |0.700": [1.02, 2], "1 |y ticks": "u v w"},
-    ),
+    "templates": ((IMAGES.T, "uv"), {"0 |u": [0.5, 0.16], "0 |v": [1.5, 0.16]}),
     "reliability": (
         ({"mine": BINS},),
-        {"0 mine x=confidence y=accuracy|bins": xy([0.6, 0.9], [0.5, 1]), "0 |texts": "ECE 0.100"},
+        {"0 mine x=confidence y=accuracy|dots": xy([0.6, 0.9], [0.5, 1]), "0 |texts": "ECE 0.100"},
     ),
-    "temperature_fit": (
-        (x, a, 1, BINS),
-        {"0 temperature|line": xy(x, a), "0 loss|texts": "loss 0.200, accuracy 87.5%"},
-    ),
-    "abstention": (
-        (np.array([0.32, 0.62, 0.92]), np.array([False, True, True]), 0.5),
-        {
-            "0 confidence|right": [12, 18],
-            "0 images|wrong": [6],
-            "1 share answered|line": xy(x / 3, [1, 1, 2 / 3]),
-            "1 |texts": "66.7% answered, 100.0% right",
-        },
-    ),
-    "query_and_keys": (
-        (A, B, x[:2], np.array([0.25, 0.75])),
-        {
-            "0 Keys|dots": A,
-            "1 Weights|numbers": [0.25, 0.75],
-            "2 Values|dots": [*B, [0.375, 0.625]],
-        },
+    "relu": (([-1, 2],), {"0 input|dots": [[-1, 0], [2, 2]], "0 |line": lambda A: A * (A > 0)}),
+    "network": (
+        ([[1, 2]], [[3], [4]], {"x": [5], "A": [6, 7], "H": [8, 9], "F": [10]}),
+        {"0 |× 2": [0.33, -0.165], "0 |× 4": [2.33, -0.335], "0 |7": [1, -0.5], "0 |8": [2, 0.5]},
     ),
     "score_scaling": (
         (x, {"u": a, "v": b}, {"u": c}),
@@ -226,14 +146,6 @@ FIGURES = {
     "attention_maps": (
         ({"u": A, "v": B}, "pq"),
         {"0 u x=key y=query|numbers": A, "1 v|numbers": B},
-    ),
-    "next_character": (
-        ("uvw", a, b, "text"),
-        {
-            "0 probability|the model": xy([-0.5, 0.5, 1.5, 2.5], [*a, 0.7]),
-            "0 |bars": b,
-            "1 |texts": "text",
-        },
     ),
     "frequencies": ((a, {"u": b}), {"0 Softmax|numbers": a, "1 u|numbers": b}),
 }

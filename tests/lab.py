@@ -11,7 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-LIVE_IMAGE = "img.widget-image"
+FRAME = "svg[role=img][aria-label]"
 
 
 @contextmanager
@@ -26,23 +26,23 @@ def browser_page(**options):
 
 
 @contextmanager
-def jupyterlab(folder):
-    """Yields the server's address and its token."""
+def jupyterlab(folder, configuration=""):
+    """Yields the server's address and its token. `configuration` is the user's own."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     token = secrets.token_hex()
     with tempfile.TemporaryDirectory() as home:
         Path(home, "jupyter_lab_config.py").write_text(
-            "c.ServerApp.allow_root = True\n"
-            "c.LabApp.open_browser = False\n"
             "c.LabApp.expose_app_in_browser = True\n"
             "c.LabApp.news_url = None\n"
             "c.LabApp.extension_manager = 'readonly'\n"
             "c.LabApp.check_for_updates_class = 'jupyterlab.NeverCheckForUpdate'\n"
         )
-        settings = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_PORT": str(port), "JUPYTER_TOKEN": token}
-        command = [sys.executable, "-c", "from softmax_utils.launcher import main; main()", folder]
+        Path(home, "jupyter_server_config.py").write_text(configuration)
+        settings = {"JUPYTER_CONFIG_DIR": home, "JUPYTER_TOKEN": token}
+        command = [sys.executable, "-c", "from softmax_utils.launcher import main; main()"]
+        command += ["--port", str(port), "--allow-root", folder, "--no-browser"]
         server = subprocess.Popen(command, env=os.environ | settings, stdout=subprocess.DEVNULL)
         try:
             for _ in range(300):

@@ -1,17 +1,19 @@
 """nbval never compares images, so check that each label of each figure goes with the right data."""
 
+import re
+
 import numpy as np
 import pytest
 from figure_catalogue import FIGURES, IMAGES
 from matplotlib import style
-from matplotlib.collections import PathCollection, PolyCollection
+from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgb
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_iris
 
 import softmax_utils as su
 from softmax_utils import plots
-from softmax_utils.plots.artists import Pixels, Readout
+from softmax_utils.plots.paint import Fill
 
 
 def marks(ax):
@@ -20,23 +22,18 @@ def marks(ax):
     found["texts"] = " ".join(text.get_text() for text in ax.texts)
     found["y ticks"] = " ".join(tick.get_text() for tick in ax.get_yticklabels())
     found["ticks"] = " ".join(t.get_text() for t in ax.get_xticklabels() + ax.get_yticklabels())
-    readouts = (artist.text for artist in ax.artists if isinstance(artist, Readout))
-    found["numbers"] = [float(text.replace("−", "-").rstrip("%")) for text in readouts]
+    texts = (text.get_text().replace("−", "-") for text in ax.texts)
+    found["numbers"] = [float(t.rstrip("%")) for t in texts if re.fullmatch(r"-?[\d.]+%?", t)]
     found["dots"] = [p for line in ax.lines if line.get_ls() == "None" for p in line.get_xydata()]
     for line in ax.lines:
         found[line.get_label()] = line.get_xydata()
         if line.get_ls() in ("-", "--"):
             found.setdefault("line", line.get_xydata())
-    for bars in ax.containers:
-        found[bars[0].get_label()] = np.flatnonzero(bars.datavalues)
     for shapes in ax.collections:
-        if isinstance(shapes, PathCollection):
-            found["bins"] = shapes.get_offsets()
-        elif isinstance(shapes, PolyCollection):
+        if isinstance(shapes, PolyCollection):
             heights = [path.vertices[:, 1] for path in shapes.get_paths()]
-            found["bars"] = [height.max(initial=0) for height in heights]
             found[shapes.get_label()] = heights[0].min(initial=9), heights[0].max(initial=0)
-    for pixels in (artist for artist in ax.artists if isinstance(artist, Pixels)):
+    for pixels in (artist for artist in ax.artists if isinstance(artist, Fill)):
         found["shades"] = pixels.colours[..., 0]
     return found
 
@@ -67,17 +64,7 @@ def test_labels_go_with_their_data(name):
 )
 def test_a_dark_style_changes_nothing(name):
     def drawn():
-        return getattr(plots, name)(*FIGURES[name][0]).still("footer")[0]["image/png"]
-
-    usual = drawn()
-    with style.context("dark_background"):
-        assert drawn() == usual
-
-
-def test_a_dark_style_does_not_reach_a_live_frame():
-    def drawn():
-        inputs = FIGURES["both_losses"][0]
-        return plots.both_losses(*inputs).frame(*inputs)
+        return getattr(plots, name)(*FIGURES[name][0]).png()
 
     usual = drawn()
     with style.context("dark_background"):
@@ -116,7 +103,7 @@ def test_a_map_shows_every_point_on_the_colour_of_its_class(X, y):
 def test_the_steps_of_extreme_scores_are_shown_shifted(scores):
     picture = plots.softmax_steps(scores)
     assert [marks(ax)["numbers"] for ax in picture.axes] == [scores, [1, 0.37], [0.73, 0.27]]
-    assert "Shift" in picture.axes[1].get_title() and picture.still()
+    assert "Shift" in picture.axes[1].get_title() and picture.png()
 
 
 @pytest.mark.parametrize(
@@ -134,7 +121,7 @@ def test_the_steps_of_extreme_scores_are_shown_shifted(scores):
 )
 def test_a_figure_of_one_thing(name, inputs):
     picture = getattr(plots, name)(*inputs)
-    assert len(picture.axes) == 1 and picture.still()
+    assert len(picture.axes) == 1 and picture.png()
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,16 @@
 import json
 import shutil
+import time
 
 import pytest
 
+from softmax_utils import folder as lessons
 from softmax_utils import launcher
+from softmax_utils.exercises import LESSONS, check
 from softmax_utils.saving import WIDGET_VIEW, before_save
 
 FIRST = "01_softmax_definition.ipynb"
+BETTER = {"cell_type": "markdown", "metadata": {}, "source": ["better"]}
 
 
 def start(folder):
@@ -20,22 +24,22 @@ def test_a_second_start_keeps_edits_and_restores_what_is_missing(tmp_path, capsy
     (folder / "03_log_loss.ipynb").unlink()
     start(folder)
     assert (folder / FIRST).read_text() == "my work"
-    assert len(list(folder.glob("*.ipynb"))) == len(list(launcher.LESSONS.glob("*.ipynb"))) > 0
+    assert len(list(folder.glob("*.ipynb"))) == len(list(lessons.LESSONS.glob("*.ipynb"))) > 0
     assert "newer" not in capsys.readouterr().out.replace(str(folder), "")
 
 
 def test_a_new_edition_arrives_beside_the_learners_copy(tmp_path, monkeypatch, capsys):
     folder, release = tmp_path / "mine", tmp_path / "release"
     release.mkdir()
-    shutil.copy(launcher.LESSONS / FIRST, release)
-    monkeypatch.setattr(launcher, "LESSONS", release)
+    shutil.copy(lessons.LESSONS / FIRST, release)
+    monkeypatch.setattr(lessons, "LESSONS", release)
     start(folder)
     (folder / FIRST).write_text("my work")
-    (release / FIRST).write_text(json.dumps({"cells": [{"source": "better"}]}))
+    (release / FIRST).write_text(json.dumps({"cells": [BETTER]}))
     start(folder)
     assert f"{FIRST} has a newer version" in capsys.readouterr().out
     (newer,) = folder.glob("01_softmax_definition.*.ipynb")
-    assert newer.read_text() == (release / FIRST).read_text()
+    assert "better" in newer.read_text()
     newer.write_text("more work")
     start(folder)
     assert [(folder / FIRST).read_text(), newer.read_text()] == ["my work", "more work"]
@@ -47,11 +51,66 @@ def test_an_unusable_folder_gets_a_plain_error(tmp_path):
         start(tmp_path / "file" / "lessons")
 
 
-@pytest.mark.parametrize("own_widget", [False, True])
-def test_saving_strips_explorers_but_not_a_learners_widgets(own_widget):
-    explorer, other = {"image/png": "still", WIDGET_VIEW: {}}, {WIDGET_VIEW: {}}
-    outputs = [{"data": explorer}, {"text": "hi"}] + [{"data": other}] * own_widget
+@pytest.mark.parametrize(
+    "arguments, passed_on",
+    [
+        ("mine", []),
+        ("mine --port 8890 --allow-root", ["--port=8890", "--allow-root"]),
+        ("--port 8890 --no-browser mine", ["--port=8890", "--no-browser"]),
+        (
+            "--ServerApp.base_url /x mine --ip=127.0.0.1",
+            ["--ServerApp.base_url=/x", "--ip=127.0.0.1"],
+        ),
+    ],
+)
+def test_other_options_go_to_jupyter(arguments, passed_on, tmp_path, monkeypatch):
+    started = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(launcher, "_start_jupyterlab", lambda *given: started.extend(given))
+    launcher.main(arguments.split())
+    assert started == [tmp_path / "mine" / FIRST, passed_on]
+
+
+def test_a_second_folder_is_refused(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit):
+        launcher.main(["--no-launch", "my", "lessons"])
+    assert "one folder only" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_the_lesson_in_progress_is_reopened(tmp_path, monkeypatch):
+    def work_on(name):
+        time.sleep(0.02)
+        (tmp_path / name).write_text("my work")
+
+    def opened():
+        start(tmp_path)
+        return lessons.lesson_in_progress(tmp_path).name
+
+    monkeypatch.chdir(tmp_path)
+    assert opened() == FIRST
+    work_on("03_log_loss.ipynb")
+    assert opened() == "03_log_loss.ipynb"
+    for path in tmp_path.glob("**/08*"):  # as if lesson 08 came with an upgrade
+        path.unlink()
+    assert opened() == "03_log_loss.ipynb"
+    work_on("03_log_loss-Copy1.ipynb")
+    assert opened() == "03_log_loss-Copy1.ipynb"
+    time.sleep(0.02)
+    for exercise, expected in zip(LESSONS[2], ["02", "02", "03"], strict=True):
+        check(exercise.name, exercise.solution)  # checked, though not saved
+        assert opened().startswith(expected)
+
+
+@pytest.mark.parametrize(
+    "own", [[], [{WIDGET_VIEW: {}}], [{WIDGET_VIEW: {}, "image/png": "ipympl"}]]
+)
+def test_saving_strips_explorers_but_not_a_learners_widgets(own):
+    explorer = {"image/png": "still", "text/plain": ["<Explorer: bars>"]}
+    outputs = [{"data": explorer | {WIDGET_VIEW: {}}}, {"text": "hi"}, *({"data": d} for d in own)]
     notebook = {"cells": [{}, {"outputs": outputs}], "metadata": {"widgets": {}}}
-    before_save({"type": "notebook", "content": notebook})
-    assert explorer == {"image/png": "still"} and WIDGET_VIEW in other
-    assert ("widgets" in notebook["metadata"]) == own_widget
+    for _ in range(2):
+        before_save({"type": "notebook", "content": notebook})
+    assert outputs[0]["data"] == explorer and all(WIDGET_VIEW in data for data in own)
+    assert ("widgets" in notebook["metadata"]) == bool(own)
+    assert len(outputs) == 3 + len(own) and "Run All Above" in outputs[-1]["data"]["text/plain"]

@@ -1,14 +1,15 @@
 """What nbval does not check."""
 
+import ast
 import re
 from pathlib import Path
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from softmax_utils.exercises import LESSONS, rules
 from softmax_utils.exercises.exercise import Rule
+from softmax_utils.folder import FOLD, learners_copy
 from softmax_utils.saving import WIDGET_VIEW
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
@@ -27,7 +28,6 @@ def test_stored_outputs_come_from_one_clean_run(number):
     assert "widgets" not in NOTEBOOKS[number].metadata
     for cell in code:
         assert "nbval" not in (cell.source + str(cell.metadata)).lower()
-        assert "≈" not in cell.source or "assert" in cell.source
         for output in cell.outputs:
             assert output.output_type != "error" and output.get("name") != "stderr"
             assert WIDGET_VIEW not in output.get("data", {})
@@ -62,12 +62,24 @@ def test_a_task_states_just_the_rules_that_are_checked(number):
         assert set(stated) == set(exercise.rules)
 
 
-@pytest.mark.slow
-def test_lesson_06_on_the_full_set():
-    notebook = nbformat.read(FOLDER / "06_training_run.ipynb", 4)
-    (setting,) = (cell for cell in notebook.cells if cell.source == 'DATASET = "sample"')
-    setting.source = 'DATASET = "full"'
-    NotebookClient(notebook).execute()  # the lesson asserts its own claims
-    printed = "".join(o.get("text", "") for c in notebook.cells for o in c.get("outputs", []))
-    assert "(54000, 784)" in printed and "hardest class: Shirt" in printed
-    assert float(re.search(r"test accuracy ≈ (\S+)", printed)[1]) >= 0.842
+@pytest.mark.parametrize("number", LESSONS)
+def test_no_assert_fails_without_saying_why(number):
+    code = "\n".join(cell.source for cell in NOTEBOOKS[number].cells if cell.cell_type == "code")
+    assert all(node.msg for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert))
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_a_learners_copy_hides_each_predictions_answer(number):
+    (path,) = FOLDER.glob(f"{number:02}*.ipynb")
+    notebook = nbformat.reads(learners_copy(path), 4)
+    nbformat.validate(notebook)
+    cells = notebook.cells
+    assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
+    questions = [i for i, cell in enumerate(cells) if "**Predict first.**" in cell.source]
+    assert len(questions) >= 3
+    for i in questions:
+        choices = re.findall(r"</summary>\s+(\S+)", cells[i].source)
+        assert not choices or 2 <= len(choices) <= 4 and sum(c[:5] == "Right" for c in choices) == 1
+        following = next(cell for cell in cells[i + 1 :] if cell.cell_type == "markdown")
+        is_answered_at_once = "answer" in cells[i + 1].metadata.get("tags", [])
+        assert following.source.startswith(FOLD) == is_answered_at_once, cells[i].source

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import softmax_utils as su
-from softmax_utils import launcher
 from softmax_utils.exercises import EXERCISES, check, progress
+from softmax_utils.folder import copy_lessons
 
 START = "import os, softmax_utils as su; from softmax_utils.exercises import *\n"
 
@@ -25,7 +25,7 @@ def printed(folder, code):
 
 @pytest.fixture
 def lessons(tmp_path, monkeypatch):
-    launcher.copy_lessons(tmp_path)
+    copy_lessons(tmp_path)
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

@@ -17,7 +17,8 @@ SITE = ROOT / "build/site"
 pytestmark = pytest.mark.slow
 PROSE = """() => {
     const article = document.querySelector("article").cloneNode(true);
-    article.querySelectorAll("pre, code, .sig, mjx-container").forEach(node => node.remove());
+    const notProse = "pre, code, .sig, .output, mjx-container";
+    article.querySelectorAll(notProse).forEach(node => node.remove());
     return article.textContent;
 }"""
 

@@ -33,12 +33,16 @@ def folder() -> Path | None:
     return None
 
 
-def read(name: str) -> str:
-    records = folder()
+def file(records: Path, name: str) -> Path:
+    return records / f"{name}.progress"
+
+
+def read(name: str, records: Path | None = None) -> str:
+    records = records or folder()
     if records is None or (records, name) in _unsaved:
         return _unsaved.get((records, name), UNTRIED)
     try:
-        state = (records / f"{name}.progress").read_text("utf-8-sig").strip()
+        state = file(records, name).read_text("utf-8-sig").strip()
     except FileNotFoundError:
         return UNTRIED
     except (OSError, UnicodeError):
@@ -56,7 +60,7 @@ def write(name: str, state: str) -> str | None:
     try:
         records.mkdir(exist_ok=True)
         unfinished.write_text(f"{state}\n", "utf-8")
-        unfinished.replace(records / f"{name}.progress")
+        unfinished.replace(file(records, name))
     except OSError as error:
         with suppress(OSError):
             unfinished.unlink()

@@ -1,95 +1,87 @@
-"""Controls above a picture that follows them."""
+"""An explorer's definition. Its frames need NumPy alone, so they can be computed in a browser."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import ipywidgets as widgets
-from IPython.core.getipython import get_ipython
+from ..marks.kinds import Mark, Panel
+from ..marks.svg import Layout, svg
+from .controls import Control
 
-from ..plots.picture import SHOWN_WIDTH, Picture
-from ..saving import WIDGET_VIEW
+if TYPE_CHECKING:
+    from ..plots.picture import Picture
+    from .live import Live
 
-_on_screen: dict[tuple[str | None, str], "Explorer"] = {}
+
+class Frame(NamedTuple):
+    marks: Sequence[Sequence[Mark]]  # what moves, for each panel
+    description: str  # with the values shown, for those who cannot see them
 
 
+@dataclass(kw_only=True, repr=False, eq=False)
 class Explorer:
-    """Shows `plot(*fixed, *compute(**settings))`, and redraws it when a control moves.
+    """Sliders over a figure. End a cell with one to show it.
 
     It displays as a live widget and as a still picture at once. A notebook stores only the
-    picture, which is what a reader without a kernel sees.
+    still, which is what a reader without a kernel sees.
     """
 
-    def __init__(
-        self,
-        plot: Callable[..., Picture],
-        compute: Callable[..., tuple[Any, ...]],
-        *fixed: Any,
-        **controls: widgets.ValueWidget,
-    ) -> None:
-        self.plot, self.compute, self.fixed, self.controls = plot, compute, fixed, controls
-        self.defaults = self.settings
-        values = compute(**self.settings)
-        self.picture = plot(*fixed, *values)
-        self.image = widgets.Image(
-            value=self.picture.frame(*values),
-            format="jpeg",
-            layout={"width": f"{SHOWN_WIDTH}px", "max_width": "100%", "margin": "4px 0"},
-        )
-        self.reset_button = widgets.Button(description="Reset", layout={"width": "80px"})
-        self.reset_button.on_click(lambda _: self.set(**self.defaults))
-        self._panel = widgets.Box(
-            [*controls.values(), self.reset_button],
-            layout={"flex_flow": "row wrap", "max_width": f"{SHOWN_WIDTH}px"},
-        )
-        self.widget = widgets.VBox([self._panel, self.image])
-        self._paused = False
-        for control in controls.values():
-            # The browser sends a control's next value only when the kernel has dealt with the
-            # last one, so drawing right here is what keeps stale frames from queueing up.
-            control.observe(self._refresh, "value")
+    about: str
+    controls: Mapping[str, Control]
+    panels: Sequence[Panel]
+    draw: Callable[..., Frame]  # from the controls' values, by name
+    cases: Mapping[str, Mapping[str, Any]]  # what the still shows: each case's title and settings
+    compared: Sequence[int] = ()  # show only these panels in the still, the cases side by side
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
+    def __post_init__(self) -> None:
+        self.defaults = {name: control.start for name, control in self.controls.items()}
+        self.settings = dict(self.defaults)
+        self.live: Live | None = None
 
     def set(self, **settings: Any) -> None:
-        """Move several controls, and draw once."""
-        self._paused = True
-        try:
-            for name, value in settings.items():
-                self.controls[name].value = value
-        finally:
-            self._paused = False
-        self._refresh()
+        """Move some controls, each to the nearest value that it can take."""
+        self.settings |= {name: self.controls[name].accept(v) for name, v in settings.items()}
+        if self.live:
+            self.live.refresh()
+
+    def frame(self, layout: Layout) -> str:
+        """The moving marks at the current settings, as an SVG."""
+        marks, description = self.draw(**self.settings)
+        readings = (self.controls[name].reading(value) for name, value in self.settings.items())
+        return svg(self.panels, marks, layout, f"{'. '.join(readings)}. {description}")
+
+    def still(self) -> "Picture":
+        """The cases that the lesson's caption is about, as a matplotlib figure."""
+        from ..plots.scenes import still
+
+        frames = {
+            title: self.draw(**{**self.defaults, **case}) for title, case in self.cases.items()
+        }
+        alt = " ".join([self.about, *(f"{t}: {frame.description}" for t, frame in frames.items())])
+        shown = self.compared or range(len(self.panels))
+        cases = {title: [frame.marks[i] for i in shown] for title, frame in frames.items()}
+        return still(alt, [self.panels[i] for i in shown], cases, bool(self.compared))
+
+    @property
+    def widget(self) -> Any:
+        """The live explorer, as an ipywidgets box."""
+        from .live import Live
+
+        self.live = self.live or Live(self)
+        return self.live.box
 
     def close(self) -> None:
-        """Let go of the figure and the widgets, which ipywidgets would otherwise keep for ever."""
-        for widget in [*self._panel.children, self._panel, self.image, self.widget]:
-            for part in (widget.layout, getattr(widget, "style", None), widget):
-                if part is not None:
-                    part.close()
-        vars(self).clear()
-
-    def _refresh(self, _change: object = None) -> None:
-        if not self._paused:
-            self.image.value = self.picture.frame(*self.compute(**self.settings))
+        """Let go of the widgets, which ipywidgets would otherwise keep for ever."""
+        if self.live:
+            self.live.close()
+        self.live = None
 
     def __repr__(self) -> str:
-        return f"<Explorer: {self.picture.alt if vars(self) else 'closed'}>"
+        return f"<Explorer: {self.about}>"
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
-        place = _running_cell(), self.picture.alt
-        if (earlier := _on_screen.get(place, self)) is not self and vars(earlier):
-            earlier.close()
-        _on_screen[place] = self
-        readings = (
-            f"{c.description}: {c.value}".removesuffix(".0") for c in self.controls.values()
-        )
-        data, metadata = self.picture.still(footer="     ".join(readings))
-        view = self.widget._repr_mimebundle_()[WIDGET_VIEW]
-        return data | {WIDGET_VIEW: view, "text/plain": repr(self)}, metadata
+        from .live import take_the_cell
 
-
-def _running_cell() -> str | None:
-    kernel = getattr(get_ipython(), "kernel", None)
-    return kernel.get_parent().get("metadata", {}).get("cellId") if kernel else None
+        take_the_cell(self)
+        data, metadata = self.still()._repr_mimebundle_()
+        return self.widget._repr_mimebundle_() | data | {"text/plain": repr(self)}, metadata

@@ -1,36 +1,47 @@
-"""The sliders and menus that explorers are made of."""
+"""What an explorer lets a learner change."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-import ipywidgets as widgets
+import numpy as np
 
 TEMPERATURES = [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 100]
 
 
-def _look(name: str) -> dict[str, Any]:
-    style = {"description_width": "125px"}
-    return {"description": name, "style": style, "layout": {"width": "370px", "max_width": "98%"}}
+class Control(NamedTuple):
+    """A slider that stops at each of `stops`, which are words or rising numbers."""
+
+    name: str
+    start: Any
+    stops: Sequence[Any]
+    exact: bool = True  # a typed number between two stops is used as it is
+
+    def accept(self, value: Any) -> Any:
+        """The nearest value that the explorer can show."""
+        if isinstance(self.start, str):
+            if value not in self.stops:
+                raise ValueError(f"{self.name} must be one of {self.stops}, but is {value!r}")
+            return value
+        if np.isnan(value):
+            raise ValueError(f"{self.name} must be a number, but is NaN")
+        within = min(max(value, self.stops[0]), self.stops[-1])
+        return within if self.exact else self.stops[self.nearest_stop(within)]
+
+    def nearest_stop(self, value: Any) -> int:
+        if isinstance(self.start, str):
+            return self.stops.index(value)
+        return int(np.argmin(np.abs(np.subtract(self.stops, value))))
+
+    def reading(self, value: Any) -> str:
+        return f"{self.name}: {value if isinstance(value, str) else format(value, 'g')}"
 
 
-def slider(name: str, value: float, low: float, high: float, step: float) -> widgets.FloatSlider:
-    digits = len(f"{step:g}".partition(".")[2])
-    return widgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=f".{digits}f", **_look(name)
-    )
+def slider(name: str, start: float, low: float, high: float, step: float) -> Control:
+    stops = np.arange(low, high + step / 2, step).round(6) + 0  # the 0 turns -0.0 into 0.0
+    return Control(name, start, stops.tolist())
 
 
-def ladder(name: str, value: float, rungs: Sequence[float]) -> widgets.SelectionSlider:
-    """A slider over unevenly spaced values."""
-    options = [(f"{rung:g}", rung) for rung in rungs]
-    return widgets.SelectionSlider(options=options, value=value, **_look(name))
-
-
-def menu(name: str, options: Sequence[Any]) -> widgets.Dropdown:
-    return widgets.Dropdown(options=options, **_look(name))
-
-
-def score_sliders(*values: float, reach: float = 5) -> dict[str, Any]:
+def score_sliders(*values: float, reach: float = 5) -> dict[str, Control]:
     return {
         f"f{k}": slider(f"Score of class {k}", f, -reach, reach, 0.1) for k, f in enumerate(values)
     }

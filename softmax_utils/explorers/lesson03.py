@@ -1,28 +1,54 @@
 """Explorers for lesson 03: the shape of the loss."""
 
-from typing import Any
-
 import numpy as np
 
 from ..losses import cross_entropy
-from ..plots import lesson03 as plots
+from ..marks import colours as c
+from ..marks.charts import note
+from ..marks.kinds import DOTTED, Dots, Line, Panel
 from ..probabilities import softmax
-from .base import Explorer
+from .base import Explorer, Frame
 from .controls import slider
+
+SCORES, SPAN = np.linspace(-8, 8, 81), (-8.4, 8.4)
 
 
 def true_class_score() -> Explorer:
     """Probability and loss as the true class's score moves and two rivals stay at 0."""
-    f = np.linspace(-8, 8, 161)
-    F = np.outer(f, [1, 0, 0])
-
-    def compute(score: float, target: float) -> tuple[Any, ...]:
-        q = np.broadcast_to([target, (1 - target) / 2, (1 - target) / 2], F.shape)
-        loss = cross_entropy(F, q, reduction="none")
-        return f, softmax(F)[:, 0], loss, abs(f - score).argmin(), target
-
-    score, target = (
-        slider("True class's score", 0, -8, 8, 0.1),
-        slider("Its target", 1, 0.5, 1, 0.05),
+    x = "score of the true class, $f_y$"
+    curve = Line(SCORES, softmax(np.outer(SCORES, [1, 0, 0]))[:, 0], c.SOFTMAX)
+    return Explorer(
+        about="The true class's probability and the loss, both against the true class's score.",
+        controls={
+            "score": slider("True class's score", 0, -8, 8, 0.1),
+            "target": slider("Its target", 1, 0.5, 1, 0.05),
+        },
+        panels=[
+            Panel(SPAN, (-0.04, 1.2), x=x, y="probability $p_y$", fixed=[curve], height=2.9),
+            Panel(SPAN, (-0.3, 10), x=x, y="loss $L$", height=2.9),
+        ],
+        draw=_score_and_loss,
+        cases={
+            "Target 1: no lowest point": {"score": 8},
+            "Target 0.8: lowest at the dot": {"score": np.log(8), "target": 0.8},
+        },
+        compared=[1],
     )
-    return Explorer(plots.score_and_loss, compute, score=score, target=target)
+
+
+def _score_and_loss(score: float, target: float) -> Frame:
+    F = np.outer([score, *SCORES], [1, 0, 0])
+    q = np.broadcast_to([target, (1 - target) / 2, (1 - target) / 2], F.shape)
+    p, (loss, *curve) = softmax(F[0])[0], cross_entropy(F, q, reduction="none")
+    said = f"probability {p:.4f}, loss {loss:.4f}"
+    return Frame(
+        [
+            [
+                Line(SPAN, [target, target], c.GREY, 1.5, DOTTED),
+                Dots(score, p),
+                note(f"target {target:.2f}"),
+            ],
+            [Line(SCORES, curve, c.SOFTMAX), Dots(score, loss), note(said)],
+        ],
+        f"The true class has {said}.",
+    )

@@ -1,33 +1,73 @@
 """Explorers for lesson 06: a training run and its model."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..datasets import Dataset, Split
-from ..plots import lesson06 as plots
+from ..marks import colours as c
+from ..marks.charts import box, cells, grid_panel, note, photo, template_panel, templates
+from ..marks.kinds import DASHED, Dots, Line, Mark, Panel, Text
 from ..training import Model, train
-from .base import Explorer
-from .controls import ladder, slider
+from .base import Explorer, Frame
+from .controls import Control
+
+
+class Snapshot(NamedTuple):
+    W: np.ndarray
+    confusion: np.ndarray  # of the validation images, as shares of each true class
+    validation: float  # accuracy
+    training: float
 
 
 def time_lapse(data: Dataset, **settings: Any) -> Explorer:
     """Train a linear model with these settings, and step through snapshots of the run."""
+    snapshots, names = _snapshots(data, settings), data.class_names
+    last = max(snapshots)
+    key = [
+        Line([], [], c.SOFTMAX, name="validation"),
+        Line([], [], c.SOFTMAX, 2, DASHED, "training"),
+    ]
+    ticks = {np.log1p(step): f"{step:,}" for step in [0, *10 ** np.arange(len(str(last)))]}
+    return Explorer(
+        about="Weight templates, accuracy and confusion at one step of training.",
+        controls={"step": Control("Step", 0, list(snapshots), exact=False)},
+        panels=[
+            template_panel(len(names), len(names), alone=True, height=1.1),
+            Panel(
+                (0, np.log1p(last)),
+                (0, 1.1),
+                x="step",
+                y="accuracy",
+                xticks=ticks,
+                fixed=key,
+                width=1.5,
+                height=2.5,
+            ),
+            grid_panel(names, [""] * len(names), x="predicted (same order)", y="true class"),
+        ],
+        draw=partial(_moment, snapshots, names),
+        cases={"After one step": {"step": 1}, f"After all {last} steps": {"step": last}},
+    )
+
+
+def _snapshots(data: Dataset, settings: dict[str, Any]) -> dict[int, Snapshot]:
     wanted = {0, *np.geomspace(1, 1e6, 49).round().astype(int)}
     K, watched = len(data.class_names), slice(0, len(data.validation.y))
-    snapshots: dict[int, tuple[np.ndarray, np.ndarray, list[float]]] = {}
+    snapshots: dict[int, Snapshot] = {}
     last = 0
 
     def record(step: int, model: Model) -> None:
         counts = np.zeros((K, K))
         np.add.at(counts, (data.validation.y, model.predict(data.validation.X)), 1)
-        accuracy = [
-            model.score(data.train.X[watched], data.train.y[watched]),
+        snapshots[step] = Snapshot(
+            model.weights[0].copy(),
+            counts / np.maximum(1, counts.sum(axis=1, keepdims=True)),
             counts.trace() / counts.sum(),
-        ]
-        shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
-        snapshots[step] = model.weights[0].copy(), shares, accuracy
+            model.score(data.train.X[watched], data.train.y[watched]),
+        )
 
     def watch(step: int, model: Model) -> None:
         nonlocal last
@@ -37,21 +77,59 @@ def time_lapse(data: Dataset, **settings: Any) -> Explorer:
 
     model = train(*data.train, callback=watch, **settings)
     record(last, model)
-    steps = list(snapshots)
-    curves = np.array([accuracy for _, _, accuracy in snapshots.values()])
+    return snapshots
 
-    def compute(step: int) -> tuple[Any, ...]:
-        return steps.index(step), *snapshots[step][:2]
 
-    step = ladder("Step", steps[len(steps) // 2], steps)
-    return Explorer(plots.time_lapse, compute, data.class_names, np.array(steps), curves, step=step)
+def _moment(snapshots: dict[int, Snapshot], names: Sequence[str], step: int) -> Frame:
+    now, so_far = snapshots[step], [t for t in snapshots if t <= step]
+    x, said = np.log1p(so_far), f"validation accuracy {now.validation:.1%}"
+    curves: list[Mark] = [
+        Line(x, [snapshots[t].validation for t in so_far], c.SOFTMAX),
+        Line(x, [snapshots[t].training for t in so_far], c.SOFTMAX, 2, DASHED),
+        Dots(x[-1], now.validation),
+        note(said, 0.03, align="left"),
+    ]
+    pictures = templates(now.W, names, len(names), float(np.quantile(abs(now.W), 0.995)) or 1)
+    return Frame(
+        [pictures, curves, cells(now.confusion, (0, 0.8), form="")],
+        f"Training accuracy {now.training:.1%}, {said}.",
+    )
 
 
 def predictions(model: Model, split: Split, names: Sequence[str]) -> Explorer:
     """Any image of a split, with its probabilities."""
     P = model.predict_proba(split.X)
+    confidence, right = P.max(axis=1), P.argmax(axis=1) == split.y
+    clear, hesitant, wrong = (
+        int(np.argmax(has))
+        for has in (right & (confidence > 0.99), right & (confidence < 0.6), ~right)
+    )
+    return Explorer(
+        about="One test image beside the probability that the model gives to each class.",
+        controls={"image": Control("Image", clear, range(len(P)), exact=False)},
+        panels=[
+            Panel((0, 1), (0, 1), look="bare", to_scale=True, height=2.8),
+            Panel(
+                (0, 1.15),
+                (len(names) - 0.4, -0.6),
+                x="probability (the true class is outlined)",
+                yticks=dict(enumerate(names)),
+                width=1.5,
+            ),
+        ],
+        draw=partial(_prediction, split, P, names),
+        cases={
+            "The first hesitant right answer": {"image": hesitant},
+            "The first mistake": {"image": wrong},
+        },
+    )
 
-    def compute(image: float) -> tuple[Any, ...]:
-        return split.X[round(image)], P[round(image)], int(split.y[round(image)])
 
-    return Explorer(plots.prediction, compute, names, image=slider("Image", 0, 0, len(P) - 1, 1))
+def _prediction(split: Split, P: np.ndarray, names: Sequence[str], image: int) -> Frame:
+    p, label = P[image], int(split.y[image])
+    marks: list[Mark] = [box((0, w), (k - 0.35, k + 0.35), c.SOFTMAX) for k, w in enumerate(p)]
+    marks.append(Line([0, 1, 1, 0], label + np.array([-0.48, -0.48, 0.48, 0.48]), c.INK, 0.8))
+    marks += [Text(1.02, k, f"{p[k]:.3f}", align="left") for k in {label, int(p.argmax())}]
+    likeliest = ", ".join(f"{names[k]} {p[k]:.3f}" for k in np.argsort(-p)[:3])
+    said = f"The true class is {names[label]}. The model says {likeliest}."
+    return Frame([[photo(split.X[image])], marks], said)

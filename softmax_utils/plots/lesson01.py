@@ -7,12 +7,13 @@ from matplotlib.colors import to_rgba_array
 from numpy.typing import ArrayLike
 
 from .._inputs import as_class_columns, as_numbers, one_per_row
+from ..marks import charts
+from ..marks import colours as c
+from ..marks.lessons import plane
 from ..probabilities import softmax
 from . import style as s
+from .paint import prepare
 from .picture import Picture, own_style
-from .plane import plane
-
-CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
 
 
 @own_style
@@ -20,8 +21,7 @@ def confidence(cases: Mapping[str, ArrayLike], names: Sequence[str]) -> Picture:
     """One panel of probabilities for each case."""
     picture, _ = s.panels("Bar charts of each case's class probabilities.", len(cases), 2.3)
     for ax, (title, p) in zip(picture.axes, cases.items(), strict=True):
-        s.bar_axes(ax, names, title, "probability")
-        s.bars(ax, p)
+        s.bars(ax, names, p, title, "probability")
     return picture
 
 
@@ -31,7 +31,7 @@ def exponential(scores: ArrayLike) -> Picture:
     picture, ax = s.panels("The exponential stays above zero and rises ever more steeply.")
     marked = np.asarray(scores, dtype=float)
     f = np.linspace(marked.min() - 0.6, marked.max() + 0.2, 200)
-    ax.plot(f, np.exp(f), color=s.SOFTMAX, lw=2)
+    ax.plot(f, np.exp(f), color=c.SOFTMAX, lw=2)
     s.dots(ax, marked, np.exp(marked), clip_on=False)
     for score in marked:
         place = score, np.exp(score)
@@ -58,59 +58,19 @@ def softmax_steps(scores: ArrayLike) -> Picture:
     steps = zip(titles, names, [f, terms, softmax(f)], strict=True)
     for ax, (title, y, values) in zip(axes, steps, strict=True):
         limits = min(0, 1.1 * values.min()), 1.2 * abs(values).max() or 1
-        s.bar_axes(ax, [str(k) for k in range(len(f))], title, y, limits)
-        ax.set_xlabel("class $k$")
-        s.bars(ax, values)
+        s.bars(ax, [str(k) for k in range(len(f))], values, title, y, limits, x="class $k$")
     return picture
-
-
-@own_style
-def three_rules(shares: np.ndarray, probabilities: np.ndarray, winners: np.ndarray) -> Picture:
-    """Shares of the sum, softmax and argmax for the same scores."""
-    alt = "Three bar charts of the same scores: shares of the sum, softmax and argmax."
-    picture, axes = s.panels(alt, 3, 2.7, sharey=True)
-    for ax, title in zip(axes, ["Shares of the sum", "Softmax", "Argmax"], strict=True):
-        s.bar_axes(ax, s.class_names(3), title, "output" if ax is axes[0] else "", (-0.6, 1.5))
-        ax.axhspan(0, 1, color="#F3F3F3", zorder=0)
-
-    def draw(*outputs: np.ndarray) -> None:
-        for ax, values in zip(axes, outputs, strict=True):
-            s.bars(ax, values)
-
-    return picture.live(draw, shares, probabilities, winners)
 
 
 @own_style
 def sigmoid(lead: np.ndarray, probabilities: np.ndarray) -> Picture:
     """Two classes' probabilities, (N, 2), against the lead of class 0."""
     picture, ax = s.panels("Two mirrored S-shaped curves that cross at probability one half.")
-    s.curves(ax, lead, dict(zip(s.class_names(2), probabilities.T, strict=True)), s.CLASSES)
+    s.curves(ax, lead, dict(zip(charts.class_names(2), probabilities.T, strict=True)), c.CLASSES)
     s.label(ax, x="lead of class 0, $f_0 - f_1$", y="probability")
     ax.grid(color="#EEEEEE")
     s.legend(picture)
     return picture
-
-
-@own_style
-def simplex(p: np.ndarray, path: np.ndarray) -> Picture:
-    """Three probabilities as a point in a triangle, and a path of such points, (N, 3)."""
-    alt = "A point in a triangle whose corners are the classes, beside its three probabilities."
-    picture, (triangle, side) = s.panels(alt, 2, 3.1, width_ratios=[3, 2])
-    triangle.set(xlim=(-0.3, 1.3), ylim=(-0.1, 0.99), aspect="equal")
-    triangle.axis("off")
-    for k, (corner, offset) in enumerate(zip(CORNERS, [0.04, -0.08, -0.08], strict=True)):
-        midpoints = (corner + np.delete(CORNERS, k, axis=0)) / 2
-        outline = np.array([corner, midpoints[0], CORNERS.mean(axis=0), midpoints[1]])
-        triangle.fill(*outline.T, color=s.CLASSES[k], alpha=0.25, lw=0)
-        triangle.text(corner[0], corner[1] + offset, f"class {k} is certain", ha="center")
-    s.bar_axes(side, s.class_names(3), "", "probability")
-
-    def draw(p: np.ndarray, path: np.ndarray) -> None:
-        triangle.plot(*(path @ CORNERS).T, ":", color=s.INK, lw=1.2)
-        s.dots(triangle, p @ CORNERS[:, 0], p @ CORNERS[:, 1], s.SOFTMAX, ms=11, mec="white")
-        s.bars(side, p)
-
-    return picture.live(draw, p, path)
 
 
 @own_style
@@ -141,11 +101,12 @@ def probability_maps(
     picture, _ = s.panels(alt, len(classifiers), 3.7)
     for ax, (title, probabilities) in zip(picture.axes, classifiers.items(), strict=True):
         K = as_class_columns(probabilities(X[:1]), f"the output of {title!r}").shape[1]
-        plane(ax, title, X, one_per_row(np.asarray(y), len(X)), K)
+        prepare(ax, plane(title, X, one_per_row(np.asarray(y), len(X)), K))
+        ax.set_box_aspect(1)
         spans = ax.get_xlim(), ax.get_ylim()
         grid = np.stack(np.meshgrid(*(np.linspace(*span, 240) for span in spans)), axis=-1)
         P = np.reshape(probabilities(grid.reshape(-1, 2)), (240, 240, K))
-        colours = to_rgba_array(s.class_colours(K))[P.argmax(axis=2)]
+        colours = to_rgba_array(c.class_colours(K))[P.argmax(axis=2)]
         colours[..., 3] = np.clip(0.45 * (K * P.max(axis=2) - 1) / (K - 1), 0, 1)
         extent = (*spans[0], *spans[1])
         ax.imshow(colours, origin="lower", extent=extent, aspect="auto", interpolation="bilinear")

@@ -3,22 +3,13 @@
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.axes import Axes
 
+from ..marks import charts
+from ..marks import colours as c
+from ..marks.lessons import exp_zones
 from . import style as s
+from .paint import paint
 from .picture import Picture, own_style
-
-
-def _exp_limits(dtype: str) -> tuple[float, float]:
-    """The scores below which exp rounds to 0, and above which it overflows."""
-    info = np.finfo(dtype)
-    return np.log(float(info.smallest_subnormal)) - np.log(2), np.log(float(info.max))
-
-
-def _zones(ax: Axes, row: float, low: float, high: float, height: float) -> None:
-    left, right = ax.get_xlim()
-    spans = [(left, low - left), (low, high - low), (high, right - high)]
-    ax.broken_barh(spans, (row - height / 2, height), color=[s.PALE, "#CFC4E6", "#F3C6A5"], lw=0)
 
 
 @own_style
@@ -28,62 +19,16 @@ def exp_ranges(limits: Mapping[str, tuple[float, float]]) -> Picture:
     s.label(ax, x="score $f$", xlim=(-1000, 1000), ylim=(len(limits) - 0.5, -1.1))
     ax.set_yticks(range(len(limits)), list(limits))
     for row, (low, high) in enumerate(limits.values()):
-        _zones(ax, row, low, high, 0.75)
-        ax.text(low - 12, row, s.number(low, "{:.2f}"), ha="right", va="center")
+        paint(ax, exp_zones((-1000, low, high, 1000), (row - 0.375, row + 0.375)))
+        ax.text(low - 12, row, charts.number(low, "{:.2f}"), ha="right", va="center")
         ax.text(high + 12, row, f"{high:.2f}", va="center")
     for x, text in [
         (0.12, "$e^f$ underflows to 0"),
         (0.5, "usable"),
         (0.88, "$e^f$ overflows to inf"),
     ]:
-        s.note(ax, text, x, 0.96, parse_math=True)
+        ax.text(x, 0.96, text, transform=ax.transAxes, ha="center", va="top", size=9.5)
     return picture
-
-
-@own_style
-def plain_and_shifted(scores: np.ndarray, plain: np.ndarray, shifted: np.ndarray) -> Picture:
-    """Where the scores lie in their dtype's range, and what each formula makes of them."""
-    alt = "Scores on a line with underflow and overflow zones, and both formulas' probabilities."
-    picture, axes = s.panels(alt, 3, 2.8, width_ratios=[1.7, 1, 1])
-    line = axes[0]
-    s.label(line, "What exp is given", x="score (stretched near 0)", ylim=(-0.5, 2.1))
-    line.set_xscale("symlog", linthresh=10, linscale=0.4)
-    line.set_xlim(-1500, 1500)
-    line.set_xticks([-1000, -100, 0, 100, 1000], ["−1000", "−100", "0", "100", "1000"])
-    line.set_yticks([1, 0], ["plain", "shifted"])
-    for x, text in [(0.14, "underflow"), (0.5, "usable"), (0.87, "overflow")]:
-        s.note(line, text, x, 0.92, fontsize=9)
-    s.bar_axes(axes[1], "012", "Plain formula", "probability")
-    s.bar_axes(axes[2], "012", "Shifted formula")
-    for ax in axes[1:]:
-        ax.set_xlabel("class")
-
-    def draw(scores: np.ndarray, plain: np.ndarray, shifted: np.ndarray) -> None:
-        _zones(line, 0.5, *_exp_limits(scores.dtype.name), 2)
-        for k, score in enumerate(scores.astype(float)):
-            heights = np.array([1, 0]) + 0.2 * (1 - k)
-            s.dots(line, [score, score - float(scores.max())], heights, s.CLASSES[k], mec="white")
-        s.bars(axes[1], plain)
-        s.bars(axes[2], shifted)
-
-    return picture.live(draw, scores, plain, shifted)
-
-
-@own_style
-def two_maxima(scores: np.ndarray, by_batch: np.ndarray, by_row: np.ndarray) -> Picture:
-    """A batch of two rows, and its softmax after each kind of shift."""
-    alt = "Two rows of scores, and their probabilities under a batch maximum and under row maxima."
-    picture, axes = s.panels(alt, 3, 2.0)
-    titles = ["Scores", "One maximum for the batch", "One maximum for each row"]
-    for ax, title in zip(axes, titles, strict=True):
-        s.grid_axes(ax, ["row 0", "row 1"], s.class_names(2), title=title)
-
-    def draw(scores: np.ndarray, by_batch: np.ndarray, by_row: np.ndarray) -> None:
-        s.cells(axes[0], scores, (-1500, 1500), "{:.0f}")
-        s.cells(axes[1], by_batch, (0, 1), "{:.4f}")
-        s.cells(axes[2], by_row, (0, 1), "{:.4f}")
-
-    return picture.live(draw, scores, by_batch, by_row)
 
 
 @own_style
@@ -91,7 +36,7 @@ def smooth_maximum(f: np.ndarray, logsumexp: np.ndarray) -> Picture:
     """Log-sum-exp of the pair (f, 0) beside its maximum."""
     picture, ax = s.panels("Log-sum-exp runs just above the maximum and rounds off its corner.")
     s.curves(
-        ax, f, {"LSE$(f_0, 0)$": logsumexp, "max$(f_0, 0)$": np.maximum(f, 0)}, [s.SOFTMAX, s.GREY]
+        ax, f, {"LSE$(f_0, 0)$": logsumexp, "max$(f_0, 0)$": np.maximum(f, 0)}, [c.SOFTMAX, c.GREY]
     )
     s.label(ax, x="score $f_0$", y="value")
     s.legend(picture)
@@ -107,7 +52,7 @@ def log_softmax_errors(leads: np.ndarray, errors: Mapping[str, np.ndarray]) -> P
         shown = {
             name: np.clip(np.nan_to_num(e[:, k], nan=1), 1e-17, 1) for name, e in errors.items()
         }
-        s.curves(ax, leads, shown, [s.BROKEN, s.INK, s.SOFTMAX])
+        s.curves(ax, leads, shown, [c.BROKEN, c.INK, c.SOFTMAX])
         ax.lines[-1].set_linestyle("-")
         ax.lines[0].set(lw=4, alpha=0.6)
         s.label(ax, title, "lead", "" if k else "relative error", xscale="log", yscale="log")

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..marks import colours as c
 from . import style as s
 from .picture import Picture, own_style
 
@@ -12,12 +13,12 @@ def negative_log(marked: ArrayLike) -> Picture:
     """The graphs of log p and -log p, with the given probabilities marked."""
     picture, ax = s.panels("Minus log p is zero at p = 1 and grows without bound towards p = 0.")
     p, points = np.geomspace(0.004, 1, 300), np.asarray(marked)
-    s.curves(ax, p, {r"$-\log p_y$": -np.log(p), r"$\log p_y$": np.log(p)}, [s.SOFTMAX, s.GREY])
+    s.curves(ax, p, {r"$-\log p_y$": -np.log(p), r"$\log p_y$": np.log(p)}, [c.SOFTMAX, c.GREY])
     s.dots(ax, points, -np.log(points))
     for point in points:
         place = point, -np.log(point)
         ax.annotate(f"{place[1]:.2f}", place, (6, 5), textcoords="offset points")
-    ax.axhline(0, color=s.PALE, zorder=0)
+    ax.axhline(0, color=c.PALE, zorder=0)
     s.label(ax, x="probability of the true class, $p_y$", y="value", xlim=(0, 1.03))
     s.legend(picture)
     return picture
@@ -28,9 +29,9 @@ def likelihood(p: np.ndarray, likelihoods: np.ndarray, losses: np.ndarray) -> Pi
     """A likelihood and the mean loss that goes with it, each with its best point."""
     picture, axes = s.panels("The likelihood peaks exactly where the mean loss is lowest.", 2, 2.6)
     for ax, y, name in zip(axes, [likelihoods, losses], ["likelihood", "mean loss"], strict=True):
-        ax.plot(p, y, color=s.SOFTMAX, lw=2)
+        ax.plot(p, y, color=c.SOFTMAX, lw=2)
         s.dots(ax, p[losses.argmin()], y[losses.argmin()])
-        ax.axvline(p[losses.argmin()], color=s.GREY, ls=":")
+        ax.axvline(p[losses.argmin()], color=c.GREY, ls=":")
         s.label(ax, x='probability given to "mask"', y=name, ylim=(0, None))
     return picture
 
@@ -39,36 +40,14 @@ def likelihood(p: np.ndarray, likelihoods: np.ndarray, losses: np.ndarray) -> Pi
 def entropy_and_divergence(p: np.ndarray, cross_entropy: np.ndarray, entropy: float) -> Picture:
     """Cross-entropy as a fixed floor with a divergence on top."""
     picture, ax = s.panels("Cross-entropy is a bowl that touches a flat floor, the entropy.")
-    ax.plot(p, cross_entropy, color=s.SOFTMAX, lw=2, label="cross-entropy $H(q, p)$")
+    ax.plot(p, cross_entropy, color=c.SOFTMAX, lw=2, label="cross-entropy $H(q, p)$")
     ax.fill_between(
-        p, entropy, cross_entropy, color=s.SOFTMAX, alpha=0.25, lw=0, label="KL divergence"
+        p, entropy, cross_entropy, color=c.SOFTMAX, alpha=0.25, lw=0, label="KL divergence"
     )
-    ax.fill_between(p, 0, entropy, color=s.PALE, lw=0, label="entropy $H(q)$")
+    ax.fill_between(p, 0, entropy, color=c.PALE, lw=0, label="entropy $H(q)$")
     s.label(ax, x="predicted probability $p_0$", y="nats", xlim=(0, 1), ylim=(0, None))
     s.legend(picture)
     return picture
-
-
-@own_style
-def score_and_loss(
-    f: np.ndarray, p: np.ndarray, loss: np.ndarray, chosen: int, target: float
-) -> Picture:
-    """The true class's probability and the loss along its scores `f`, with one index marked."""
-    alt = "The true class's probability and the loss, both against the true class's score."
-    picture, (left, right) = s.panels(alt, 2)
-    x, span = "score of the true class, $f_y$", (f[0] - 0.4, f[-1] + 0.4)
-    s.label(left, x=x, y="probability $p_y$", xlim=span, ylim=(-0.04, 1.2))
-    s.label(right, x=x, y="loss $L$", xlim=span, ylim=(-0.3, 10))
-
-    def draw(f: np.ndarray, p: np.ndarray, loss: np.ndarray, chosen: int, target: float) -> None:
-        left.plot(span, [target, target], ":", color=s.GREY)
-        s.note(left, f"probability {p[chosen]:.4f}, target {target:.2f}")
-        s.note(right, f"loss {loss[chosen]:.4f}")
-        for ax, y in [(left, p), (right, loss)]:
-            ax.plot(f, y, color=s.SOFTMAX, lw=2)
-            s.dots(ax, f[chosen], y[chosen])
-
-    return picture.live(draw, f, p, loss, chosen, target)
 
 
 @own_style
@@ -76,7 +55,7 @@ def epsilon_ceiling(deficit: np.ndarray, exact: np.ndarray, with_epsilon: np.nda
     """The loss computed from scores, and with an epsilon inside the logarithm."""
     picture, ax = s.panels("The exact loss keeps rising; with an epsilon it goes flat.")
     s.curves(
-        ax, deficit, {"from scores": exact, "with an epsilon": with_epsilon}, [s.SOFTMAX, s.BROKEN]
+        ax, deficit, {"from scores": exact, "with an epsilon": with_epsilon}, [c.SOFTMAX, c.BROKEN]
     )
     s.label(ax, x="how far the true class's score trails", y="loss $L$")
     s.legend(picture)
@@ -89,7 +68,7 @@ def penalty(scale: np.ndarray, data_loss: np.ndarray, penalties: np.ndarray) -> 
     picture, ax = s.panels("The mean loss falls, the penalty rises, and their sum has a minimum.")
     total = data_loss + penalties
     lines = {"objective $J$": total, "mean loss": data_loss, "penalty": penalties}
-    s.curves(ax, scale, lines, [s.INK, s.SOFTMAX, s.GREY])
+    s.curves(ax, scale, lines, [c.INK, c.SOFTMAX, c.GREY])
     s.dots(ax, scale[total.argmin()], total.min())
     s.label(ax, x="factor that multiplies $W$", y="value", ylim=(0, None))
     s.legend(picture)

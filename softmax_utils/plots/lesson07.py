@@ -1,26 +1,18 @@
-"""Figures for lesson 07: does confidence match accuracy?"""
+"""Figures for lesson 07: networks, and whether confidence matches accuracy."""
 
 from collections.abc import Mapping
 
 import numpy as np
-from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from ..calibration import Reliability
+from ..marks import charts
+from ..marks import colours as c
+from ..marks.kinds import Panel, Text
+from ..marks.lessons import reliability_bins, reliability_panel
 from . import style as s
+from .paint import paint, prepare
 from .picture import Picture, own_style
-
-
-def _diagram(ax: Axes, title: str) -> None:
-    ax.plot([0, 1], [0, 1], ":", color=s.GREY)
-    s.label(ax, title, "confidence", "accuracy", xlim=(0, 1.05), ylim=(-0.03, 1.05), aspect="equal")
-
-
-def _bins(ax: Axes, table: Reliability, colour: str) -> None:
-    ax.vlines(table.confidence, table.confidence, table.accuracy, color=colour, lw=1)
-    ax.scatter(
-        table.confidence, table.accuracy, 4 + 400 * table.share, colour, zorder=3, clip_on=False
-    )
-    s.note(ax, f"ECE {table.error:.3f}", 0.98, 0.11, ha="right")
 
 
 @own_style
@@ -29,59 +21,50 @@ def reliability(tables: Mapping[str, Reliability]) -> Picture:
     alt = "Reliability diagrams: accuracy against confidence, with the ideal diagonal."
     picture, axes = s.panels(alt, len(tables), squeeze=False)
     for ax, (title, table) in zip(axes[0], tables.items(), strict=True):
-        _diagram(ax, title)
-        _bins(ax, table, s.SVM if "SVM" in title else s.SOFTMAX)
+        prepare(ax, reliability_panel(title))
+        paint(ax, reliability_bins(table, c.SVM if "SVM" in title else c.SOFTMAX))
     return picture
 
 
 @own_style
-def temperature_fit(
-    temperatures: np.ndarray, losses: np.ndarray, chosen: int, table: Reliability
-) -> Picture:
-    """The loss by temperature, and the reliability diagram at the chosen index."""
-    alt = "The loss against temperature, beside the reliability diagram at one temperature."
-    picture, (left, right) = s.panels(alt, 2, 3.0)
-    left.plot(temperatures, losses, color=s.SOFTMAX, lw=2)
-    s.label(left, x="temperature $T$", y="mean loss", xscale="log", ylim=(0, 1.2 * losses.max()))
-    left.set_xticks([0.5, 1, 2, 4], ["0.5", "1", "2", "4"])
-    left.set_xticks([], minor=True)
-    _diagram(right, "")
-
-    def draw(chosen: int, table: Reliability) -> None:
-        s.dots(left, temperatures[chosen], losses[chosen])
-        s.note(left, f"loss {losses[chosen]:.3f}, accuracy {table.share @ table.accuracy:.1%}")
-        _bins(right, table, s.SOFTMAX)
-
-    return picture.live(draw, chosen, table)
+def relu(marked: ArrayLike) -> Picture:
+    """The graph of ReLU, with the given inputs marked."""
+    picture, ax = s.panels("ReLU is flat at zero for negative inputs, then rises.", height=2.1)
+    inputs = np.asarray(marked, dtype=float)
+    reach = 1 + abs(inputs).max()
+    ax.plot([-reach, 0, reach], [0, 0, reach], color=c.SOFTMAX, lw=2)
+    s.dots(ax, inputs, np.maximum(0, inputs))
+    s.label(ax, x="input $A$", y=r"output $\max(0, A)$")
+    return picture
 
 
 @own_style
-def abstention(confidence: np.ndarray, correct: np.ndarray, threshold: float) -> Picture:
-    """Right and wrong answers by confidence, and the accuracy of those above a threshold."""
-    alt = "Mistakes gather at low confidence, so accuracy rises as fewer images are answered."
-    picture, (left, right) = s.panels(alt, 2, 3.0)
-    edges, groups = np.linspace(0, 1, 21), [confidence[correct], confidence[~correct]]
-    left.hist(groups, edges, color=[s.SOFTMAX, s.BROKEN], label=["right", "wrong"], log=True)
-    s.label(left, x="confidence", y="images", xlim=(0, 1), ylim=(0.7, len(correct)))
-    answered = 1 + np.arange(len(correct))
-    running = np.cumsum(correct[np.argsort(-confidence)]) / answered
-    right.plot(answered / len(correct), running, color=s.SOFTMAX, lw=2)
-    s.label(
-        right,
-        x="share answered",
-        y="accuracy of the answers",
-        xlim=(0, 1.03),
-        ylim=(running.min() - 0.04, 1.01),
-    )
-    s.legend(picture)
+def network(
+    W1: np.ndarray, W2: np.ndarray, layers: Mapping[str, ArrayLike], backwards: bool = False
+) -> Picture:
+    """One example in a small network. `layers` holds x, A, H and the scores, or their gradients."""
+    values = [np.ravel(layer) for layer in layers.values()]
+    said = "; ".join(f"{name} {charts.listed(layer)}" for name, layer in layers.items())
+    most = max(map(len, values))
+    picture, ax = s.panels(f"A network with one hidden layer: {said}.", height=1.3 * most)
+    prepare(ax, Panel((-0.3, 3.3), (-most / 2, most / 2 + 0.25), look="bare"))
+    heights = [(len(layer) - 1) / 2 - np.arange(len(layer)) for layer in values]
 
-    def draw(threshold: float) -> None:
-        left.axvspan(0, threshold, color=s.GREY, alpha=0.35, lw=0)
-        kept = confidence >= threshold
-        text = "no answers"
-        if kept.any():
-            s.dots(right, kept.mean(), correct[kept].mean())
-            text = f"{kept.mean():.1%} answered, {correct[kept].mean():.1%} right"
-        s.note(right, text, y=0.1)
+    def link(column: int, start: int, end: int, words: str, share: float) -> None:
+        ends = np.array([[column, heights[column][start]], [column + 1, heights[column + 1][end]]])
+        arrow = {"arrowstyle": "<|-" if backwards else "-|>", "shrinkA": 22, "shrinkB": 22}
+        ax.annotate("", ends[1], ends[0], arrowprops=arrow | {"color": c.GREY})
+        x, y = ends[0] + share * (ends[1] - ends[0])
+        ax.text(x, y, words, ha="center", va="center", size=9.5, backgroundcolor="white")
 
-    return picture.live(draw, threshold)
+    for column, W in (0, W1), (2, W2):
+        for (start, end), weight in np.ndenumerate(W):
+            link(column, start, end, "× " + charts.number(weight, "{:g}"), 0.33)
+    for unit in range(len(values[1])):
+        link(1, unit, unit, "× slope" if backwards else "ReLU", 0.5)
+    for column, (name, layer) in enumerate(zip(layers, values, strict=True)):
+        ax.text(column, most / 2 + 0.05, name, ha="center", size=10.5, parse_math=False)
+        for value, height in zip(layer, heights[column], strict=True):
+            s.dots(ax, column, height, c.USABLE if value else c.PALE, ms=40)
+            paint(ax, [Text(column, height, charts.number(round(value, 2), "{:g}"), size=10.5)])
+    return picture
