@@ -59,7 +59,7 @@ def in_the_kernel() -> None:
 
 def key_to_paint(page: Any, handle: Any) -> float:
     delays = []
-    for key in ["ArrowLeft", "ArrowRight"] * 12:
+    for key in ["ArrowLeft", "ArrowRight"] * 30:
         page.evaluate("keys.length = paints.length = 0")
         handle.press(key)
         page.wait_for_timeout(500)

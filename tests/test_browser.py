@@ -37,8 +37,8 @@ def test_answers_start_hidden_and_unfold_without_running_anything(tmp_path):
         command(page, "notebook:shutdown-kernel")
         scroll_to(page, "shares(np.array([4, 6]))")
         why, answer = (
-            page.get_by_text("The sum is 2, so"),
-            page.get_by_text("are not probabilities"),
+            page.locator("p", has_text="The sum is 2, so"),
+            page.locator("p", has_text="are not probabilities"),
         )
         choice = page.locator("summary", has_text="−2 and 3")
         choice.wait_for()
@@ -46,7 +46,7 @@ def test_answers_start_hidden_and_unfold_without_running_anything(tmp_path):
         assert page.locator(".jp-OutputArea-output").count() == 0
         choice.click()
         assert why.is_visible() and not answer.is_visible()
-        page.get_by_text("Open the answer here").first.click()
+        page.locator("summary", has_text="Open the answer here").first.click()
         assert answer.is_visible()
 
 

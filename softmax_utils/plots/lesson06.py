@@ -122,7 +122,7 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
             ax.set_box_aspect(len(photo.colours) / photo.colours.shape[1])
             paint(ax, [photo])
         if index < len(captions):
-            ax.set_title(captions[index], fontsize=8.5, pad=3, parse_math=False)
+            ax.set_title(captions[index], fontsize=8.5, pad=3, y=1, parse_math=False)
     return picture
 
 

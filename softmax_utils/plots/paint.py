@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.patches import Polygon
+from matplotlib.ticker import MaxNLocator
 from PIL import Image
 
 from ..marks.colours import GREY
@@ -38,9 +39,13 @@ def tidy(ax: Axes) -> None:
 
 
 def prepare(ax: Axes, panel: Panel) -> None:
-    ax.set_title(panel.title, fontsize=10.5)
+    ax.set_title(panel.title, fontsize=10.5, y=1)  # a given y spares a slow search for it
     for axis, ticks in (ax.xaxis, panel.xticks), (ax.yaxis, panel.yticks):
-        if ticks is not None:
+        if panel.look == "bare":
+            axis.set_ticks([])
+        elif ticks is None:
+            axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
+        else:
             axis.set_ticks(list(ticks), list(ticks.values()), parse_math=False)  # may be a user's
     ax.set(xlabel=panel.x, ylabel=panel.y, xlim=panel.xlim, ylim=panel.ylim)
     if panel.to_scale:

@@ -4,8 +4,11 @@ from collections.abc import Callable
 from io import BytesIO
 from typing import Any, ParamSpec, TypeVar
 
+import numpy as np
 from matplotlib import style
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from PIL import Image
 
 WIDTH = 7.6  # inches
 SHOWN_WIDTH = round(100 * WIDTH)  # 100 pixels to the inch
@@ -30,9 +33,12 @@ class Picture(Figure):
     def savefig(self, *arguments: Any, **options: Any) -> None:
         super().savefig(*arguments, **options)
 
+    @own_style
     def png(self) -> bytes:
-        file = BytesIO()
-        self.savefig(file, format="png", dpi=DPI, metadata={"Software": None})
+        """Quicker than savefig, which draws everything twice."""
+        canvas, file = FigureCanvasAgg(self), BytesIO()
+        canvas.draw()
+        Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(file, "PNG")
         return file.getvalue()
 
     def __repr__(self) -> str:

@@ -28,7 +28,7 @@ def panels(alt: str, columns: int = 1, height: float = 2.9, **grid: Any) -> tupl
 
 
 def label(ax: Axes, title: str = "", x: str = "", y: str = "", **settings: Any) -> None:
-    ax.set_title(title, fontsize=10.5)
+    ax.set_title(title, fontsize=10.5, y=1)
     ax.set(xlabel=x, ylabel=y, **settings)
 
 
