@@ -39,7 +39,7 @@ with (
                 cell.locator(".noUi-handle").nth(slider).press(key)
             page.wait_for_timeout(200)
             frame = Image.open(BytesIO(cell.locator(".widget-vbox").screenshot()))
-            frames.append(frame.convert("RGB").crop((0, 0, 765, frame.height)))
+            frames.append(frame.convert("RGB"))
 frames[0].save(
     ROOT / "docs/explorer.gif", save_all=True, append_images=frames[1:], duration=160, loop=0
 )

@@ -32,8 +32,9 @@ class Live:
         self.boxes: dict[str, widgets.FloatText | widgets.Label] = {}
         self.reset = widgets.Button(description="Reset", layout={"width": "80px"})
         self.reset.on_click(lambda _: explorer.set(**explorer.defaults))
-        controls = widgets.Box(
-            [*map(self._control, explorer.controls), self.reset], layout={"flex_flow": "row wrap"}
+        controls = widgets.GridBox(
+            [*map(self._control, explorer.controls), self.reset],
+            layout={"grid_template_columns": "repeat(auto-fill, minmax(min(330px, 100%), 1fr))"},
         )
         self.box = widgets.VBox([picture, controls], layout={"max_width": f"{SHOWN_WIDTH}px"})
         self.refresh()
@@ -56,7 +57,7 @@ class Live:
         else:
             self.boxes[name] = widgets.FloatText(layout=narrow)
             self.boxes[name].observe(lambda change: self._moved(name, change.new), "value")
-        return widgets.HBox([slider, self.boxes[name]], layout={"flex": "1 1 330px"})
+        return widgets.HBox([slider, self.boxes[name]])
 
     def _moved(self, name: str, value: Any) -> None:
         if not self._refreshing:
