@@ -8,6 +8,7 @@ dependencies:
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
   - numpy>=2.0
+  - pandas>=2.2.2
   - pillow>=10.1
   - pooch>=1.8
   - tqdm>=4.66
@@ -15,7 +16,6 @@ dependencies:
   - hypothesis>=6.100
   - mpmath>=1.3
   - nbval>=0.11
-  - pandas>=2.2.2
   - pyarrow>=16.1
   - pytest>=8.2
   - scikit-learn>=1.5

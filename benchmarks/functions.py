@@ -79,6 +79,41 @@ def losses() -> None:
             row([name, dtype, f"{1e3 * ours:.1f}", f"{peer / ours:.2f}"])
 
 
+def weights_padding_and_labels() -> None:
+    header("float32 scores", "Shape", "Ours (ms)", "Against PyTorch")
+    peers = torch.nn.functional
+    for shape in (32, 10), (60_000, 10), (8, 256, 100), (4, 128, 32_000):
+        F, K = rng.normal(0, 3, shape).astype("float32"), shape[-1]
+        y, w = rng.integers(0, K, shape[:-1]), rng.uniform(0.1, 5, K).astype("float32")
+        padded, t = np.where(rng.random(y.shape) < 0.3, -100, y), np.float32(F > 1)
+        tF, tt, tw = map(torch.from_numpy, (F.reshape(-1, K), t.reshape(-1, K), w))
+        ty, tpadded = torch.from_numpy(y.ravel()), torch.from_numpy(padded.ravel())
+        pairs: dict[str, tuple[Callable[[], object], ...]] = {
+            "`weight`": (
+                partial(su.cross_entropy, F, y, weight=w),
+                partial(peers.cross_entropy, tF, ty, tw),
+            ),
+            "`ignore_index`, 30% padding": (
+                partial(su.cross_entropy, F, padded, ignore_index=-100),
+                partial(peers.cross_entropy, tF, tpadded),
+            ),
+            "`binary_cross_entropy`": (
+                partial(su.binary_cross_entropy, F, t),
+                partial(peers.binary_cross_entropy_with_logits, tF, tt),
+            ),
+        }
+        for name, calls in pairs.items():
+            (ours,), (peer,) = (seconds(call, rounds=15) for call in calls)
+            row(
+                [
+                    name,
+                    " x ".join(f"{n:,}" for n in shape),
+                    f"{1e3 * ours:.3g}",
+                    f"{peer / ours:.2f}",
+                ]
+            )
+
+
 def other_calls() -> None:
     def fresh_import(module: str) -> Callable[[], object]:
         return partial(subprocess.run, [sys.executable, "-c", f"import {module}"], check=True)
@@ -106,4 +141,5 @@ def other_calls() -> None:
 def main() -> None:
     softmax_functions()
     losses()
+    weights_padding_and_labels()
     other_calls()

@@ -6,13 +6,14 @@ The submodules ``plots``, ``explorers`` and ``exercises`` load only when you imp
 
 from .datasets import load_fashion_mnist
 from .gradients import gradient_check, softmax_loss, svm_loss
-from .losses import cross_entropy, hinge
+from .losses import binary_cross_entropy, cross_entropy, hinge
 from .probabilities import log_softmax, logsumexp, softmax
 from .training import DivergenceError, Model, train
 
 __all__ = [
     "DivergenceError",
     "Model",
+    "binary_cross_entropy",
     "cross_entropy",
     "gradient_check",
     "hinge",

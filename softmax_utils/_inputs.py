@@ -1,10 +1,13 @@
 """Turn what callers pass into arrays, or say what is wrong with it."""
 
+from math import prod
 from sys import float_info
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+IGNORED = -1  # what `as_labels` puts in place of a label that marks padding
 
 
 def as_array(values: Any, name: str) -> np.ndarray:
@@ -62,7 +65,7 @@ def as_class_columns(values: ArrayLike, name: str, shape: str = "(N, K)") -> np.
     if matrix.shape[1] == 1:
         raise ValueError(
             f"{name} has one column, but a loss compares two or more classes. For the binary "
-            "cross-entropy of one output z, use the scores [0, z]: put a column of zeros first"
+            "cross-entropy of one output, use binary_cross_entropy"
         )
     return matrix
 
@@ -101,9 +104,24 @@ def one_per_row(labels: np.ndarray, rows: int) -> np.ndarray:
     return labels.reshape(rows)
 
 
-def as_labels(values: ArrayLike, rows: int, classes: int) -> np.ndarray:
-    """Class indices, (N,), each from 0 to K - 1."""
-    labels = one_per_row(as_numbers(values, "labels"), rows)
+def _as_label_numbers(values: ArrayLike) -> np.ndarray:
+    labels = as_array(values, "labels")
+    if labels.size and isinstance(labels.flat[0], str):
+        raise TypeError(
+            f"labels must be numbers from 0 to K - 1, but hold text, {str(labels.flat[0])!r}. "
+            "A trained model can number them: model.encode(labels)"
+        )
+    return as_numbers(labels, "labels")
+
+
+def as_labels(values: ArrayLike, rows: int, classes: int, ignore: int | None = None) -> np.ndarray:
+    """Class indices, (N,), each from 0 to K - 1, or IGNORED where the label was `ignore`."""
+    labels = one_per_row(_as_label_numbers(values), rows)
+    if ignore is not None:
+        if not isinstance(ignore, int | np.integer):
+            raise TypeError(f"ignore_index must be one whole number, but is {ignore!r}")
+        kept = labels != ignore
+        return np.where(kept, as_labels(labels * kept, rows, classes), IGNORED)
     if labels.dtype.kind == "f" and (fractional := labels != np.floor(labels)).any():
         row = fractional.argmax()
         raise ValueError(f"label {labels[row]} in row {row} is not a whole number")
@@ -113,6 +131,7 @@ def as_labels(values: ArrayLike, rows: int, classes: int) -> np.ndarray:
         raise ValueError(
             f"label {labels[row]} in row {row} is outside the range 0 to {classes - 1}"
             + ("; if your labels are 1-based, subtract 1" if one_based else "")
+            + ("; if it marks padding, pass ignore_index=-100" if labels[row] == -100 else "")
         )
     return labels.astype(np.intp, copy=False)
 
@@ -127,13 +146,59 @@ def check_probabilities(P: np.ndarray, name: str) -> None:
         raise ValueError(f"{name} in row {row} sum to {totals[row]:.6g}, not 1")
 
 
-def as_batch(scores: ArrayLike, targets: ArrayLike, soft: bool = False) -> tuple[np.ndarray, ...]:
-    """Scores, (N, K), with their labels, (N,), or if `soft` allows it probabilities, (N, K)."""
+def as_batch(scores: ArrayLike, labels: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Scores, (N, K), with their labels, (N,)."""
+    check_same_order(scores, labels)
+    F = as_scores(as_class_columns(scores, "scores"))
+    return F, as_labels(labels, *F.shape)
+
+
+def as_rows(
+    scores: ArrayLike, targets: ArrayLike, ignore_index: int | None
+) -> tuple[np.ndarray, np.ndarray, tuple[int, ...]]:
+    """Scores (..., K) as (N, K); labels as (N,) or probabilities as (N, K); and the shape (...)."""
     check_same_order(scores, targets)
-    F, given = as_scores(as_class_columns(scores, "scores")), as_numbers(targets, "labels")
-    if not (soft and given.ndim == 2 and given.shape[1] > 1):
-        return F, as_labels(given, *F.shape)
+    F, given = as_scores(scores), _as_label_numbers(targets)
+    if not F.ndim:
+        raise ValueError("scores must have shape (..., K), but are a single number")
+    shape, K = F.shape[:-1], F.shape[-1]
+    rows = as_class_columns(F.reshape(prod(shape), K), "scores")
+    if given.shape in (shape, (*shape, 1)):
+        return rows, as_labels(given.ravel(), len(rows), K, ignore_index), shape
     if given.shape != F.shape:
-        raise ValueError(f"target probabilities have shape {given.shape}, but scores {F.shape}")
-    check_probabilities(given, "target probabilities")
-    return F, given
+        classes_second = F.ndim > 2 and given.shape == (F.shape[0], *F.shape[2:])
+        raise ValueError(
+            f"expected one label for each of {len(rows)} rows, shape {shape}, or target "
+            f"probabilities with the scores' shape, {F.shape}, but got {given.shape}"
+            + ". Classes go last here: use np.moveaxis(scores, 1, -1)"
+            * classes_second
+        )
+    if ignore_index is not None:
+        raise ValueError("ignore_index needs labels, but the targets are shaped like the scores")
+    check_probabilities(given.reshape(rows.shape), "target probabilities")
+    return rows, given.reshape(rows.shape), shape
+
+
+def as_binary_batch(scores: ArrayLike, targets: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    check_same_order(scores, targets)
+    z, t = as_scores(scores), as_numbers(targets, "targets")
+    if t.shape != z.shape:
+        raise ValueError(f"targets have shape {t.shape}, but must match the scores', {z.shape}")
+    if t.size and not 0 <= t.min() <= t.max() <= 1:
+        outside = t[~((t >= 0) & (t <= 1))][0]
+        raise ValueError(f"targets must lie from 0 to 1, but one is {outside}")
+    at_least = np.promote_types(z.dtype, "f4")
+    return z, t.astype(
+        np.promote_types(t.dtype, at_least) if t.dtype.kind == "f" else at_least, copy=False
+    )
+
+
+def as_class_weights(values: ArrayLike, classes: int, name: str) -> np.ndarray:
+    weights = as_numbers(values, name).astype(np.float64)
+    if weights.shape != (classes,):
+        raise ValueError(
+            f"{name} must have one entry for each of {classes} classes, not {weights.shape}"
+        )
+    if not (usable := np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError(f"{name} must be finite and at least 0, but holds {weights[~usable][0]}")
+    return weights

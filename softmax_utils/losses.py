@@ -1,13 +1,14 @@
-"""From scores to losses: cross-entropy and the multiclass hinge."""
+"""From scores to losses: cross-entropy, its binary form, and the multiclass hinge."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._core import map_blocks
-from ._inputs import as_batch, as_setting
+from ._core import RowError, map_blocks
+from ._inputs import IGNORED, as_batch, as_binary_batch, as_class_weights, as_rows, as_setting
 from .probabilities import shift, sum_of_others
 
 Reduction = Literal["mean", "sum", "none"]
@@ -17,39 +18,88 @@ def cross_entropy(
     scores: ArrayLike,
     targets: ArrayLike,
     *,
+    weight: ArrayLike | None = None,
+    ignore_index: int | None = None,
     label_smoothing: float = 0.0,
     reduction: Reduction = "mean",
 ) -> np.ndarray:
     r"""The softmax loss, computed from scores.
 
-    .. math:: L = -\sum_k q_k \log p_k, \qquad p = \operatorname{softmax}(f)
+    .. math:: L = -\sum_k w_k q_k \log p_k, \qquad p = \operatorname{softmax}(f)
 
-    For a label y, the target q is 1 at y and 0 elsewhere, so :math:`L = -\log p_y`.
+    For a label y, the target q is 1 at y and 0 elsewhere, so :math:`L = -w_y \log p_y`. The values
+    are PyTorch's, but the classes are always on the last axis.
 
     Args:
-        scores: f, shape (N, K). Pass raw scores, not probabilities.
-        targets: Labels from 0 to K - 1, shape (N,); or probabilities q, shape (N, K).
+        scores: f, shape (..., K): one example, a batch, or (batch, time, K). Not probabilities.
+        targets: Labels from 0 to K - 1, shape (...); or probabilities q, shape (..., K).
+        weight: w, one for each class, none negative. By default they are all 1.
+        ignore_index: A label that marks padding. Its rows add nothing, whatever their scores.
         label_smoothing: The share of the target, from 0 to 1, to spread evenly over all classes.
-        reduction: ``"mean"`` or ``"sum"`` over the rows, or ``"none"`` for each row's loss.
+        reduction: ``"none"`` for each row's loss, ``"sum"``, or ``"mean"``. With labels, the mean
+            divides by the total of their weights; with probabilities, by the number of rows.
+
+    Returns:
+        One number, or an array of shape (...), in the type of the scores.
 
     Examples:
         >>> print(cross_entropy([[1000, 999], [1, 0]], [0, 0]).round(6))
         0.313262
         >>> cross_entropy([[0, 800]], [[0.5, 0.5]], reduction="none")
         array([400.])
+        >>> cross_entropy([[[0, 800], [5, 5]]], [[0, -100]], ignore_index=-100, reduction="none")
+        array([[800.,   0.]])
     """
-    F, targets = as_batch(scores, targets, soft=True)
+    F, targets, shape = as_rows(scores, targets, ignore_index)
     smoothing = as_setting(label_smoothing, "label_smoothing", high=1)
+    w = None if weight is None else as_class_weights(weight, F.shape[1], "weight")
 
     def of_rows(F: np.ndarray, targets: np.ndarray) -> np.ndarray:
         shifted = shift(F)
         log_total = np.log1p(sum_of_others(shifted))
         if targets.ndim == 1 and not smoothing:
-            return log_total[:, 0] - shifted[np.arange(len(F)), targets]
+            losses = log_total[:, 0] - shifted[np.arange(len(F)), targets]
+            return losses if w is None else times(w[targets], losses)
         Q = target_rows(targets, F, smoothing)
-        return np.where(Q > 0, Q * (log_total - shifted), 0).sum(axis=1)  # 0 log 0 is 0
+        return times(Q if w is None else w * Q, log_total - shifted).sum(axis=1)
 
-    return _over_batch(of_rows, F, targets, reduction)
+    count: float = len(F)
+    if targets.ndim == 1 and (w is not None or ignore_index is not None):
+        labels = targets if ignore_index is None else targets[targets != IGNORED]
+        count = len(labels) if w is None else w[labels].sum()
+    function = of_rows if ignore_index is None else partial(_skipping_ignored, of_rows)
+    return _over_batch(function, F, targets, reduction, count, shape)
+
+
+def binary_cross_entropy(
+    scores: ArrayLike, targets: ArrayLike, *, reduction: Reduction = "mean"
+) -> np.ndarray:
+    r"""The loss of one yes-or-no question for each entry, computed from scores.
+
+    .. math:: L = -t \log \sigma(z) - (1 - t) \log (1 - \sigma(z))
+
+    Args:
+        scores: z, of any shape. Not probabilities.
+        targets: t, from 0 to 1, of the same shape.
+        reduction: ``"mean"`` or ``"sum"`` over all the entries, or ``"none"`` for each one's loss.
+
+    Returns:
+        One number, or an array of the same shape, in the type of the scores.
+
+    Examples:
+        >>> binary_cross_entropy([-800, 0, 40], [1, 1, 1], reduction="none")
+        array([8.00000000e+02, 6.93147181e-01, 4.24835426e-18])
+    """
+    z, t = as_binary_batch(scores, targets)
+
+    def of_entries(z: np.ndarray, t: np.ndarray) -> np.ndarray:
+        size = abs(z[:, 0])
+        against = abs(t - (z[:, 0] > 0))  # the target of the answer that z speaks against
+        losses = times(against, size)
+        losses += np.log1p(np.exp(np.negative(size, out=size), out=size), out=size)
+        return losses
+
+    return _over_batch(of_entries, z.reshape(-1, 1), t.ravel(), reduction, z.size, z.shape)
 
 
 def hinge(
@@ -71,7 +121,9 @@ def hinge(
     """
     F, y = as_batch(scores, labels)
     margin = as_setting(margin, "margin")
-    return _over_batch(lambda F, y: violations(F, y, margin).sum(axis=1), F, y, reduction)
+    return _over_batch(
+        lambda F, y: violations(F, y, margin).sum(axis=1), F, y, reduction, len(y), y.shape
+    )
 
 
 def violations(F: np.ndarray, y: np.ndarray, margin: float = 1.0) -> np.ndarray:
@@ -92,17 +144,52 @@ def target_rows(targets: np.ndarray, F: np.ndarray, smoothing: float = 0.0) -> n
     return (1 - smoothing) * Q + smoothing / F.shape[1] if smoothing else Q
 
 
+def times(shares: np.ndarray, losses: np.ndarray) -> np.ndarray:
+    """Their product, in which a share of 0 cancels even an infinite loss: 0 log 0 is 0."""
+    product = shares * losses
+    if np.isinf(losses).any():
+        product[(shares == 0) & np.isinf(losses)] = 0
+    return product
+
+
+def _skipping_ignored(
+    of_rows: Callable[..., np.ndarray], F: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
+    kept, losses = np.flatnonzero(labels != IGNORED), np.zeros(len(F), F.dtype)
+    try:
+        # take keeps the block's order in memory, where indexing would undo the driver's choice.
+        rows = F.T.take(kept, axis=1).T if F.flags.f_contiguous else F[kept]
+        losses[kept] = of_rows(rows, labels[kept])
+    except RowError as error:
+        raise RowError(kept[error.args[0]], error.args[1]) from None
+    return losses
+
+
 @np.errstate(all="ignore")
 def _over_batch(
-    of_rows: Callable[..., np.ndarray], F: np.ndarray, targets: np.ndarray, reduction: Reduction
+    of_rows: Callable[..., np.ndarray],
+    F: np.ndarray,
+    targets: np.ndarray,
+    reduction: Reduction,
+    count: float,
+    shape: tuple[int, ...],
 ) -> np.ndarray:
+    """Each row's loss in `shape`, their sum, or their sum over `count`."""
     losses = map_blocks(of_rows, F.astype(np.promote_types(F.dtype, "f4"), copy=False), targets)
     if reduction == "mean":
         if not len(losses):
             raise ValueError("the batch is empty, so it has no mean loss")
-        losses = (losses / np.float64(len(losses))).sum()  # summing first could overflow
+        if not count:
+            raise ValueError(
+                "every label is ignored as padding or has a weight of 0, so there is no mean loss. "
+                "Skip this batch, or use reduction='sum'"
+            )
+        total, divisor = losses.sum(), np.float64(count)
+        losses = total / divisor if total < np.inf else (losses / divisor).sum()  # it overflowed
     elif reduction == "sum":
         losses = losses.sum()
-    elif reduction != "none":
+    elif reduction == "none":
+        losses = losses.reshape(shape)[()]
+    else:
         raise ValueError(f"reduction must be 'mean', 'sum' or 'none', but is {reduction!r}")
     return losses.astype(F.dtype, copy=False)

@@ -27,6 +27,12 @@ INPUTS = {
     "predictions": lambda: (trained()[1], trained()[0].test, trained()[0].class_names),
     "temperature_scaling": lambda: validation("scores"),
     "abstention": lambda: validation("predict_proba"),
+    "correcting_shares": lambda: (
+        *validation("scores"),
+        np.arange(1, 11) / 55,
+        trained()[0].class_names,
+    ),
+    "soft_targets": lambda: (np.arange(10), trained()[0].class_names),
     "attention": lambda: (KEYS, KEYS[::-1]),
     "sampling": lambda: (TRIGRAMS, ALPHABET, " s"),
 }

@@ -139,6 +139,20 @@ FIGURES = {
         ([[1, 2]], [[3], [4]], {"x": [5], "A": [6, 7], "H": [8, 9], "F": [10]}),
         {"0 |× 2": [0.33, -0.165], "0 |× 4": [2.33, -0.335], "0 |7": [1, -0.5], "0 |8": [2, 0.5]},
     ),
+    "class_sizes": (("uv", [9, 2]), {"0 images|numbers": [9, 2]}),
+    "recalls": (
+        ("uvw", {"one": a, "two": b}),
+        {"0 Recall|numbers": 100 * np.array([a, b]), "0 |y ticks": "one two"},
+    ),
+    "token_losses": ((["uv", "w"], A), {"0 x=time y=batch|texts": "u 0.10 v 0.90 w 0.20 pad 0.80"}),
+    "students": (
+        (x, {"u": a, "v": b}, 0.4),
+        {
+            "0 temperature|u": xy(x, a),
+            "0 accuracy|v": xy(x, b),
+            "0 |from the labels": xy([0, 1], [0.4, 0.4]),
+        },
+    ),
     "score_scaling": (
         (x, {"u": a, "v": b}, {"u": c}),
         {"0 deviation|u": xy(x, a), "0 |v": xy(x, b), "1 largest|u": xy(x, c)},

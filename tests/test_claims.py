@@ -204,6 +204,43 @@ def test_lesson_08():
     assert errors[0].max() < 4 < errors[1].max()
 
 
+def test_lesson_09():
+    run = Run(9).to("def features_of")
+    assert len(run.table) == 344 and len(run.columns) == 9 and len(run.test_rows) == 100
+    assert run.penguins.score(run.features_of(run.test_rows), run.test_rows["species"]) > 0.96
+    assert run.features_of(run.newcomers.assign(island="Elsewhere")).shape == (5, 9)
+    assert su.cross_entropy(run.to("penguins.encode").F, run.y) < 0.1
+    plain = run.to("def recall_of").recall["plain"]
+    assert run.counts.sum() == 1737 and round(run.shares @ plain, 2) == pytest.approx(
+        0.88, abs=0.011
+    )
+    assert plain[6] < 0.2 and plain[8:].max() < 0.5
+    weighted = run.to("class_weight=").recall["weights"]
+    assert (weighted[6:] > plain[6:]).all() and weighted[0] < plain[0]
+    explorer = explorers.correcting_shares(run.scores, run.data.validation.y, run.shares, run.names)
+    none, right, excessive = (said(explorer, strength=s)[:2] for s in (0, 1, 3))
+    assert right[0] < none[0] and right[1] > 100 * weighted.mean() > none[1] > excessive[1]
+    softmax, sigmoids = run.to("has_two").found.values()
+    assert softmax.sum(axis=1).max() == 1
+    assert 0.3 < (sigmoids == run.new_present).all(axis=1)[run.has_two].mean() < 0.5
+
+
+def test_lesson_10():
+    run = Run(10).to("losses.mean()")
+    assert (run.labels.size, np.sum(run.labels != -100)) == (27, 18) and run.losses[1, 1] < 0.5
+    assert_allclose(run.theirs, run.losses.sum() / 18)
+    run.to("teacher = ")
+    explorer = explorers.soft_targets(run.teacher_scores[0], run.data.class_names)
+    assert 3.5 < said(explorer, temperature=32)[0] / said(explorer, temperature=64)[0] < 5
+    with_factor, without = run.to("plots.students").accuracy.values()
+    from_labels = run.student_accuracy(np.eye(10)[run.image_labels])
+    assert (
+        abs(with_factor[0] - from_labels) < 0.01 and 0.005 < max(with_factor) - from_labels < 0.03
+    )
+    assert (np.diff(without) < 0).all()
+    assert 0.45 < np.mean(run.to("matched = ").matched) < 0.6
+
+
 @pytest.mark.parametrize(
     "number, changes",
     [

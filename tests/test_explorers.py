@@ -94,6 +94,8 @@ def test_every_control_at_its_extremes_and_reset(explorers, name):
         ("both_losses", {"scale": 0, "margin": 3}, "hinge loss 6.000"),
         ("both_losses", {"scale": 2}, "log-loss 0.315"),
         ("time_lapse", {"step": 0}, "validation accuracy 10.0%"),
+        ("softmax_or_sigmoids", {"f1": 4}, "0.50 0.50 0.00 0.98 0.98 0.02"),
+        ("mean_of_means", {"tokens": 25}, "0.20 0.80 0.50 0.50 2.40 3.00"),
         ("attention", {"length": 0}, "0.25 0.25 0.25 0.25"),
         ("attention", {"length": 8, "angle": 360}, "1.00 0.00 0.00 0.00"),
     ],

@@ -36,6 +36,9 @@ EQUIVALENT = {
     "input_gradient": ["X @ W1 >= 0"],  # either slope will do on the kink
     "min_p": guarded("kept.sum()"),
     "causal_attention": [*guarded("np.sqrt(keys.shape[1])"), "np.tri(len(keys))"],
+    "balanced_weights": [*guarded("occurs.sum()"), *guarded("counts[occurs]"), "counts != 0"],
+    "perplexity": [*guarded("counts.sum()"), "counts != 0"],
+    "distillation_loss": guarded("T"),
 }
 
 

@@ -135,7 +135,7 @@ def test_constant_features_learn_the_class_shares():
         (X, y, {"epochs": 0}, "epochs"),
         (X, y, {"reg": -1}, "reg"),
         (X, y, {"loss": "svm", "label_smoothing": 0.1}, "label_smoothing"),
-        (X, y, {"validation": (X, y + 1)}, "validation label 3"),
+        (X, y, {"validation": (X, y + 1)}, "label 3 is not among"),
     ],
 )
 def test_bad_input_is_named(features, labels, options, message):
@@ -227,7 +227,7 @@ def test_the_progress_bar_and_the_models_description(capsys):
 )
 def test_a_networks_defaults(N, D, expected):
     network = SimpleNamespace(weights=[np.zeros((D, 1)), None])
-    assert settle(network, N, None, None, None) == pytest.approx(expected)
+    assert settle(network, N, N, None, None, None) == pytest.approx(expected)
 
 
 def test_a_network_starts_with_float32_hidden_values_of_size_one(sample):
@@ -259,7 +259,10 @@ def test_a_gain_counts_only_beyond_two_standard_errors(gains, best):
             callback(step, SimpleNamespace(scores=lambda _, losses=losses: losses))
 
     trial = partial(trial, seed=0, batch_size=400)
-    assert best_epoch(trial, lambda F, *_, **__: F, as_table(labels[:, None]), labels) == best
+    assert (
+        best_epoch(trial, lambda F, *_, **__: F, np.ones(2), as_table(labels[:, None]), labels)
+        == best
+    )
 
 
 def test_the_axes_of_a_long_wide_table_take_little_room_and_never_change():

@@ -1,7 +1,7 @@
-"""Data for the lessons: Fashion-MNIST, and small made-up sets."""
+"""Data for the lessons: Fashion-MNIST, and small sets."""
 
 from .fashion_mnist import Dataset, Split, load_fashion_mnist
-from .toys import animal_names, awkward_tables, clouds, spiral
+from .toys import animal_names, awkward_tables, clouds, penguins_csv, spiral
 
 __all__ = [
     "Dataset",
@@ -10,5 +10,6 @@ __all__ = [
     "awkward_tables",
     "clouds",
     "load_fashion_mnist",
+    "penguins_csv",
     "spiral",
 ]

@@ -1,4 +1,4 @@
-"""Small data sets: labelled points in the plane, awkward tables, and a list of words."""
+"""Small data sets: labelled points in the plane, tables, and a list of words."""
 
 from pathlib import Path
 
@@ -50,3 +50,12 @@ def animal_names() -> list[str]:
 
 def _direction(angle: np.ndarray) -> np.ndarray:
     return np.column_stack([np.cos(angle), np.sin(angle)])
+
+
+def penguins_csv() -> Path:
+    """The file of the Palmer penguins: 344 birds of three species, with text columns and gaps.
+
+    Collected by Kristen Gorman and the Palmer Station Long Term Ecological Research programme, and
+    packaged by Allison Horst, Alison Hill and Kristen Gorman. In the public domain, under CC0.
+    """
+    return Path(__file__).with_name("penguins.csv")

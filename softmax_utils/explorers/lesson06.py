@@ -8,8 +8,17 @@ import numpy as np
 
 from ..datasets import Dataset, Split
 from ..marks import colours as c
-from ..marks.charts import box, cells, grid_panel, note, photo, template_panel, templates
-from ..marks.kinds import DASHED, Dots, Line, Mark, Panel, Text
+from ..marks.charts import (
+    cells,
+    grid_panel,
+    note,
+    photo,
+    row_bars,
+    row_panel,
+    template_panel,
+    templates,
+)
+from ..marks.kinds import DASHED, Dots, Line, Mark, Panel
 from ..training import Model, train
 from .base import Explorer, Frame
 from .controls import Control
@@ -109,13 +118,7 @@ def predictions(model: Model, split: Split, names: Sequence[str]) -> Explorer:
         controls={"image": Control("Image", clear, range(len(P)), exact=False)},
         panels=[
             Panel((0, 1), (0, 1), look="bare", to_scale=True, height=2.8),
-            Panel(
-                (0, 1.15),
-                (len(names) - 0.4, -0.6),
-                x="probability (the true class is outlined)",
-                yticks=dict(enumerate(names)),
-                width=1.5,
-            ),
+            row_panel(names, x="probability (the true class is outlined)", width=1.5),
         ],
         draw=partial(_prediction, split, P, names),
         cases={
@@ -127,9 +130,7 @@ def predictions(model: Model, split: Split, names: Sequence[str]) -> Explorer:
 
 def _prediction(split: Split, P: np.ndarray, names: Sequence[str], image: int) -> Frame:
     p, label = P[image], int(split.y[image])
-    marks: list[Mark] = [box((0, w), (k - 0.35, k + 0.35), c.SOFTMAX) for k, w in enumerate(p)]
-    marks.append(Line([0, 1, 1, 0], label + np.array([-0.48, -0.48, 0.48, 0.48]), c.INK, 0.8))
-    marks += [Text(1.02, k, f"{p[k]:.3f}", align="left") for k in {label, int(p.argmax())}]
+    outline = Line([0, 1, 1, 0], label + np.array([-0.48, -0.48, 0.48, 0.48]), c.INK, 0.8)
     likeliest = ", ".join(f"{names[k]} {p[k]:.3f}" for k in np.argsort(-p)[:3])
     said = f"The true class is {names[label]}. The model says {likeliest}."
-    return Frame([[photo(split.X[image])], marks], said)
+    return Frame([[photo(split.X[image])], [*row_bars(p, "{:.3f}"), outline]], said)

@@ -65,6 +65,27 @@ def bars(values: ArrayLike, limits: Span, form: str = "{:.2f}", colour: str = ""
     return marks
 
 
+def row_panel(names: Sequence[str], title: str = "", **more: Any) -> Panel:
+    """For `row_bars`, which suit many classes with long names."""
+    return Panel(
+        (0, 1.3),
+        (len(names) - 0.4, -0.6),
+        title,
+        yticks=dict(enumerate(names)),
+        xticks={0: "0", 0.5: "0.5", 1: "1"},
+        **more,
+    )
+
+
+def row_bars(shares: np.ndarray, form: str = "{:.2f}") -> list[Mark]:
+    """Numbers from 0 to 1 as bars that run across, with their values in a column beside them."""
+    marks: list[Mark] = []
+    for k, share in enumerate(shares):
+        marks.append(box((0, share), (k - 0.35, k + 0.35), c.SOFTMAX))
+        marks.append(Text(1.03, k, number(share, form), align="left", size=8.5))
+    return marks
+
+
 def grid_panel(rows: Sequence[str], columns: Sequence[str], **more: Any) -> Panel:
     xlim, ylim = (-0.5, len(columns) - 0.5), (len(rows) - 0.5, -0.5)
     across, down = dict[float, str](enumerate(columns)), dict[float, str](enumerate(rows))

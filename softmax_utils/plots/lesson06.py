@@ -116,7 +116,8 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
     picture, _ = s.panels(alt, min(columns, len(X)), height, nrows=rows)
     span = float(X.min()), float(X.max())
     for index, ax in enumerate(picture.axes):
-        ax.axis("off")
+        ax.set(xticks=[], yticks=[], visible=index < len(X))
+        ax.spines[:].set(visible=True, color=c.PALE)
         if index < len(X):
             photo = charts.photo(X[index], span)
             ax.set_box_aspect(len(photo.colours) / photo.colours.shape[1])

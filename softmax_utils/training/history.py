@@ -15,10 +15,12 @@ class DivergenceError(ValueError):
 
 
 class History:
-    """Writes ``model.history``."""
+    """Writes ``model.history``. The class weights `w` average 1 over the training rows."""
 
-    def __init__(self, model: Model, loss: Callable[..., Any], validation: Any) -> None:
-        self.model, self.loss, self.totals = model, loss, np.zeros(3)
+    def __init__(
+        self, model: Model, loss: Callable[..., Any], w: np.ndarray, validation: Any
+    ) -> None:
+        self.model, self.loss, self.w, self.totals = model, loss, w, np.zeros(3)
         self.validation = None
         model.history = {"loss": [], "accuracy": []}
         if validation is not None:
@@ -26,13 +28,14 @@ class History:
                 raise TypeError("validation must be a pair, (X, y)")
             table = as_table(validation[0], model.columns)
             given = as_user_labels(validation[1], validation[0], len(table))
-            if unknown := set(given.tolist()) - set(model.classes.tolist()):
-                label = unknown.pop()
-                raise ValueError(f"the validation label {label!r} is not among the training labels")
-            self.validation = table, np.searchsorted(model.classes, given)
+            self.validation = table, model.encode(given)
 
     def add_batch(self, F: np.ndarray, y: np.ndarray) -> None:
-        self.totals += self.loss(F, y, reduction="sum"), np.sum(F.argmax(axis=1) == y), len(y)
+        self.totals += (
+            self.loss(F, y, reduction="none") @ self.w[y],
+            np.sum(F.argmax(axis=1) == y),
+            len(y),
+        )
 
     def end_epoch(self, is_last: bool) -> None:
         (loss, correct, N), self.totals = self.totals, np.zeros(3)
@@ -42,7 +45,9 @@ class History:
         measures = {"loss": loss / N, "accuracy": correct / N}
         if self.validation:
             F, y = self.model.scores(self.validation[0]), self.validation[1]
-            measures["validation_loss"] = self.loss(F, y)
+            measures["validation_loss"] = (
+                self.loss(F, y, reduction="none") @ self.w[y] / self.w[y].sum()
+            )
             measures["validation_accuracy"] = np.mean(F.argmax(axis=1) == y)
         for name, value in measures.items():
             self.model.history.setdefault(name, []).append(float(value))

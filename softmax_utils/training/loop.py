@@ -1,15 +1,15 @@
 """Minibatch gradient descent for either loss, with or without a hidden layer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from math import ceil
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._inputs import as_setting
-from .defaults import choose_loss, settle, untrained
+from .defaults import choose_loss, settle, untrained, weigh_classes
 from .features import principal_axes
 from .history import History, progress_bar
 from .model import Model
@@ -31,6 +31,7 @@ def train(
     reg: float | None = None,
     batch_size: int | None = None,
     label_smoothing: float = 0.0,
+    class_weight: Literal["balanced"] | Mapping[Any, float] | None = None,
     validation: tuple[ArrayLike, ArrayLike] | None = None,
     progress: bool = False,
     callback: Callable[[int, Model], object] | None = None,
@@ -57,6 +58,10 @@ def train(
         batch_size: Rows per step, at most. By default 256 to 2,048, more for narrower tables; but
             fewer if the ``epochs`` that you ask for would otherwise make under 200 steps.
         label_smoothing: As in :func:`cross_entropy`; for the softmax loss only.
+        class_weight: How much each row counts, by its label, as in scikit-learn. ``"balanced"``
+            gives every class the same total; a dict leaves the labels that it omits at 1. Losses
+            become weighted means, N in the default ``reg`` becomes the total weight, and the
+            probabilities tilt towards the heavier classes (lesson 09).
         validation: ``(X, y)`` to measure after each epoch. It never affects the weights.
         progress: Show a progress bar.
         callback: Called with the number of steps taken and the model, before the first step and
@@ -73,17 +78,19 @@ def train(
     """
     table, classes, labels = as_examples(X, y)
     loss_of, gradient_of = choose_loss(loss, label_smoothing)
-    model = untrained(table, classes, labels, loss, hidden, seed)
-    history = History(model, loss_of, validation)
     (N, D), step_size = table.shape, as_setting(step_size, "step_size")
+    totals = np.bincount(labels) * (w := weigh_classes(class_weight, classes, np.bincount(labels)))
+    w = (w * N / totals.sum()).astype(np.float32)  # on average, a row now counts once
+    model = untrained(table, classes, totals, loss, hidden, seed)
+    history = History(model, loss_of, w, validation)
     stop_early = hidden and epochs is None
-    epochs, batch_size, reg = settle(model, N, epochs, batch_size, reg)
+    epochs, batch_size, reg = settle(model, N, float(totals.sum()), epochs, batch_size, reg)
     batches = ceil(N / batch_size)
     steps = epochs * batches  # an early stop does not shorten the schedule
     if stop_early:  # the same run on most of the rows shows where to stop
         same = partial(train, loss=loss, hidden=hidden, label_smoothing=label_smoothing, reg=reg)
         trial = partial(same, epochs=epochs, batch_size=batch_size, step_size=step_size, seed=seed)
-        epochs = best_epoch(trial, loss_of, table, labels)
+        epochs = best_epoch(trial, loss_of, w, table, labels)
 
     rng = np.random.default_rng(seed)
     read = model.standardize.reader(table)
@@ -96,7 +103,7 @@ def train(
         for rows in np.array_split(rng.permutation(N), batches):
             *inputs, F = model.forward(read(rows))  # each layer's input, and the scores
             history.add_batch(F, labels[rows])
-            G = gradient_of(F, labels[rows]) / len(rows)
+            G = gradient_of(F, labels[rows]) * w[labels[rows], None] / len(rows)
             dW, *others = model.backward(inputs, G, reg)
             adam.step([axes.T @ dW, *others])
             model.weights[0] = axes @ rotated

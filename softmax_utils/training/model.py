@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._core import row_slices
+from .._inputs import as_array
 from ..probabilities import softmax
 from .features import Standardizer
 from .tables import Table, as_table, as_user_labels
@@ -62,6 +63,13 @@ class Model:
         if isinstance(labels[0], str) != isinstance(self.classes[0], str):
             raise ValueError(f"labels like {labels[0]!r} never equal the classes {self.classes}")
         return float(np.mean(predicted == labels))
+
+    def encode(self, y: ArrayLike) -> np.ndarray:
+        """Your labels as column numbers, (N,), for ``cross_entropy`` or ``reliability``."""
+        labels = as_user_labels(y, None, len(as_array(y, "y")))
+        if unknown := set(labels.tolist()) - set(self.classes.tolist()):
+            raise ValueError(f"the label {unknown.pop()!r} is not among the training labels")
+        return np.searchsorted(self.classes, labels)
 
     def forward(self, Z: np.ndarray) -> list[np.ndarray]:
         """The input of each layer, then the scores."""

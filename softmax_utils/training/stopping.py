@@ -11,7 +11,11 @@ from .tables import Table
 
 
 def best_epoch(
-    trial: partial[Model], loss: Callable[..., np.ndarray], table: Table, labels: np.ndarray
+    trial: partial[Model],
+    loss: Callable[..., np.ndarray],
+    w: np.ndarray,
+    table: Table,
+    labels: np.ndarray,
 ) -> int:
     """Run the trial without a fifth of each class, and pick the epoch that does best on those."""
     order = np.random.default_rng(trial.keywords["seed"]).permutation(len(labels))
@@ -26,7 +30,7 @@ def best_epoch(
         if step % ceil(len(kept) / trial.keywords["batch_size"]) == 0:
             losses.append(loss(model.scores(table.subset(held)), labels[held], reduction="none"))
 
-    trial(table.subset(kept), labels[kept], callback=measure)
+    trial(table.subset(kept), labels[kept], class_weight=dict(enumerate(w)), callback=measure)
     # Count only the gain over guessing that is more than two standard errors, and so not luck.
-    gains = (losses[0] - later for later in losses)
+    gains = (w[labels[held]] * (losses[0] - later) for later in losses)
     return int(np.argmax([g.mean() - 2 * g.std(ddof=1) / len(g) ** 0.5 for g in gains]))

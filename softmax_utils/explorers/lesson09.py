@@ -1,0 +1,73 @@
+"""Explorers for lesson 09: rare classes, and many labels."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ..marks import colours as c
+from ..marks.charts import bar_panel, bars, listed, row_bars, row_panel
+from ..probabilities import softmax
+from .base import Explorer, Frame
+from .controls import score_sliders, slider
+
+SHARES = 0, 1.2
+
+
+def correcting_shares(
+    scores: np.ndarray, labels: np.ndarray, shares: np.ndarray, names: Sequence[str]
+) -> Explorer:
+    """Take some of the logarithms of the training `shares` off fixed scores, (N, K)."""
+    mixes = ["long-tailed\ndata", "balanced\ndata"]
+    return Explorer(
+        about="The recall of each class, and the accuracy on long-tailed and on balanced data.",
+        controls={"strength": slider("Correction", 0, 0, 3, 0.1)},
+        panels=[
+            row_panel(names, "Recall", width=1.5, height=2.9),
+            bar_panel(mixes, "Accuracy", limits=SHARES, height=2),
+        ],
+        draw=partial(_corrected, np.asarray(scores), np.asarray(labels), np.asarray(shares)),
+        compared=[0, 1],
+        cases={
+            "No correction": {},
+            "Correction 1": {"strength": 1},
+            "Correction 3": {"strength": 3},
+        },
+    )
+
+
+def _corrected(
+    scores: np.ndarray, labels: np.ndarray, shares: np.ndarray, strength: float
+) -> Frame:
+    found = (scores - strength * np.log(shares)).argmax(axis=1) == labels
+    recall = np.bincount(labels, found, len(shares)) / np.bincount(labels, None, len(shares))
+    accuracy = shares @ recall, recall.mean()
+    return Frame(
+        [row_bars(recall, "{:.0%}"), bars(accuracy, SHARES, "{:.1%}", c.GREY)],
+        "Accuracy {:.1%} on long-tailed data and {:.1%} on balanced data. ".format(*accuracy)
+        + f"Recalls {listed(recall, '{:.0%}')}.",
+    )
+
+
+def softmax_or_sigmoids() -> Explorer:
+    """The same three scores through one softmax, and through a sigmoid each."""
+    names, titles = ["0: coat", "1: bag", "2: boot"], ["One softmax", "A sigmoid for each"]
+    return Explorer(
+        about="Three scores as competing probabilities, and as three separate ones.",
+        controls=score_sliders(4, -4, -4),
+        panels=[bar_panel(names, title, "probability", height=2.3) for title in titles],
+        draw=_both_ways,
+        cases={
+            "A coat: 4, −4, −4": {},
+            "A coat and a bag: 4, 4, −4": {"f1": 4},
+            "Nothing: −4, −4, −4": {"f0": -4},
+        },
+        compared=[0, 1],
+    )
+
+
+def _both_ways(f0: float, f1: float, f2: float) -> Frame:
+    f = np.array([f0, f1, f2], float)
+    together, apart = softmax(f), softmax(np.outer(f, [1, 0]))[:, 0]
+    said = f"Softmax gives {listed(together)}, and the sigmoids {listed(apart)}."
+    return Frame([bars(together, (0, 1.14)), bars(apart, (0, 1.14))], said)

@@ -1,0 +1,73 @@
+"""Explorers for lesson 10: averaging over tokens, and soft targets."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from ..marks import colours as c
+from ..marks.charts import bar_panel, bars, listed, row_bars, row_panel
+from ..probabilities import softmax
+from .base import Explorer, Frame
+from .controls import Control, slider
+
+LONG, LONG_LOSS = 100, 2.0
+LOSSES, SAY, SIZES = (0, 7), (0, 1.14), (0, 7)
+
+
+def mean_of_means() -> Explorer:
+    """Two batches of different sizes, averaged in two ways. Batch B has 100 tokens of loss 2."""
+    rules = ["Mean over tokens", "Mean of the means"]
+    return Explorer(
+        about="Each batch's share of the loss under two ways of averaging, and the two results.",
+        controls={
+            "tokens": Control("Tokens in A", LONG, range(1, LONG + 1), exact=False),
+            "loss": slider("Mean loss of A", 4, 0, 6, 0.1),
+        },
+        panels=[
+            *(
+                bar_panel(["batch A", "batch B"], rule, "share of the weight", SAY)
+                for rule in rules
+            ),
+            bar_panel(["over tokens", "of means"], "Result", "loss", LOSSES),
+        ],
+        draw=_averages,
+        cases={"100 tokens in each batch": {}, "5 tokens in A, and 100 in B": {"tokens": 5}},
+    )
+
+
+def _averages(tokens: int, loss: float) -> Frame:
+    by_tokens, by_batches = np.array([tokens, LONG]) / (tokens + LONG), np.array([0.5, 0.5])
+    results = np.array([by_tokens, by_batches]) @ [loss, LONG_LOSS]
+    return Frame(
+        [bars(by_tokens, SAY), bars(by_batches, SAY), bars(results, LOSSES, colour=c.SOFTMAX)],
+        "The mean over tokens is {:.2f}, and the mean of the means {:.2f}.".format(*results),
+    )
+
+
+def soft_targets(scores: np.ndarray, names: Sequence[str]) -> Explorer:
+    """A teacher's scores for one example, (K,), as the target of a student whose scores are 0."""
+    return Explorer(
+        about="A teacher's probabilities at a temperature, and the size of the student's gradient.",
+        controls={
+            "temperature": Control("Temperature", 1, [1, 1.5, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64])
+        },
+        panels=[
+            row_panel(names, "The teacher's target", width=1.5, height=2.9),
+            bar_panel(["as it is", "times T²"], "Gradient's size", limits=SIZES, height=2),
+        ],
+        draw=partial(_softened, np.asarray(scores, float)),
+        cases={f"Temperature {T}": {"temperature": T} for T in (1, 16, 32)},
+        compared=[0, 1],
+    )
+
+
+def _softened(scores: np.ndarray, temperature: float) -> Frame:
+    q = softmax(scores, temperature=temperature)
+    size = np.linalg.norm(1 / len(q) - q) / temperature
+    sizes = [size, temperature**2 * size]
+    return Frame(
+        [row_bars(q), bars(sizes, SIZES, "{:.4f}", c.GREY)],
+        "The gradient's size is {:.4f}, or {:.4f} with the factor. ".format(*sizes)
+        + f"The target is {listed(q)}.",
+    )

@@ -1,0 +1,50 @@
+"""Figures for lesson 10: a loss for each token, and learning from a teacher."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..marks import charts
+from ..marks import colours as c
+from ..marks.kinds import Mark, Pixels, Text
+from . import style as s
+from .paint import paint, prepare
+from .picture import Picture, own_style
+
+
+@own_style
+def token_losses(texts: Sequence[str], losses: np.ndarray) -> Picture:
+    """The loss of each character of each text, (batch, time). Beyond a text lies padding."""
+    rows, columns = losses.shape
+    alt = "A grid with one text in each row, and the loss of each of its characters."
+    picture, ax = s.panels(alt, height=0.7 + 0.55 * rows)
+    prepare(
+        ax, charts.grid_panel([""] * rows, [str(t) for t in range(columns)], x="time", y="batch")
+    )
+    marks: list[Mark] = [Pixels(c.shades(c.AMOUNT, 0.5 * losses / (losses.max() or 1)))]
+    for (row, t), loss in np.ndenumerate(losses):
+        token = texts[row][t].replace(" ", "␣") if t < len(texts[row]) else "pad"
+        colour = c.INK if t < len(texts[row]) else c.GREY
+        marks += [
+            Text(t, row - 0.18, token, colour, size=11),
+            Text(t, row + 0.22, f"{loss:.2f}", colour),
+        ]
+    paint(ax, marks)
+    return picture
+
+
+@own_style
+def students(
+    temperatures: Sequence[float], accuracy: Mapping[str, ArrayLike], from_labels: float
+) -> Picture:
+    """Accuracy against the temperature of distillation, beside that of learning from labels."""
+    ends = ", ".join(f"{np.ravel(values)[-1]:.1%} {name}" for name, values in accuracy.items())
+    alt = f"Accuracy at the highest temperature: {ends}. The labels alone give {from_labels:.1%}."
+    picture, ax = s.panels(alt)
+    s.curves(ax, temperatures, accuracy, [c.SOFTMAX, c.BROKEN])
+    ax.axhline(from_labels, color=c.GREY, ls=":", label="from the labels")
+    s.label(ax, x="temperature $T$", y="validation accuracy", xticks=temperatures)
+    ax.yaxis.set_major_formatter("{x:.1%}")
+    s.legend(picture)
+    return picture
