@@ -122,7 +122,7 @@ NEXT_TOKEN_LOSS = Exercise(
     "real token after left padding still counts.",
     hints=[
         "Which token do the scores at position 0 rate?",
-        "Drop the last position of the scores and the first of the tokens. Then see to the padding.",
+        "Drop the scores' last position and the first token. Then see to the padding.",
     ],
     ordinary=lambda rng: _texts(rng) + _texts(rng),
     awkward=lambda rng: [
