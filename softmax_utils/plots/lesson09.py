@@ -28,10 +28,8 @@ def class_sizes(names: Sequence[str], counts: ArrayLike) -> Picture:
 @own_style
 def recalls(names: Sequence[str], by_method: Mapping[str, ArrayLike]) -> Picture:
     """The share of each class, a column, that each method, a row, finds."""
-    lowest = ", ".join(f"{np.min(values):.0%} for {name}" for name, values in by_method.items())
-    picture, ax = s.panels(
-        f"Recall by class. Its lowest is {lowest}.", 1, 0.9 + 0.5 * len(by_method)
-    )
+    alt = "A grid of the recall of each class, which is lower for the rare ones."
+    picture, ax = s.panels(alt, 1, 0.9 + 0.5 * len(by_method))
     s.cells(
         ax,
         list(by_method),

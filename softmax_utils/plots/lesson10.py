@@ -39,8 +39,7 @@ def students(
     temperatures: Sequence[float], accuracy: Mapping[str, ArrayLike], from_labels: float
 ) -> Picture:
     """Accuracy against the temperature of distillation, beside that of learning from labels."""
-    ends = ", ".join(f"{np.ravel(values)[-1]:.1%} {name}" for name, values in accuracy.items())
-    alt = f"Accuracy at the highest temperature: {ends}. The labels alone give {from_labels:.1%}."
+    alt = "Accuracy against temperature: it rises a little with the factor, and falls without it."
     picture, ax = s.panels(alt)
     s.curves(ax, temperatures, accuracy, [c.SOFTMAX, c.BROKEN])
     ax.axhline(from_labels, color=c.GREY, ls=":", label="from the labels")
