@@ -79,7 +79,9 @@ def train(
     table, classes, labels = as_examples(X, y)
     loss_of, gradient_of = choose_loss(loss, label_smoothing)
     (N, D), step_size = table.shape, as_setting(step_size, "step_size")
-    totals = np.bincount(labels) * (w := weigh_classes(class_weight, classes, np.bincount(labels)))
+    counts = np.bincount(labels)
+    w = weigh_classes(class_weight, classes, counts)
+    totals = w * counts
     w = (w * N / totals.sum()).astype(np.float32)  # on average, a row now counts once
     model = untrained(table, classes, totals, loss, hidden, seed)
     history = History(model, loss_of, w, validation)
