@@ -9,20 +9,36 @@ from ._inputs import as_class_columns, as_count, as_labels, check_probabilities,
 
 
 class Reliability(NamedTuple):
-    """One entry for each bin of confidence that is not empty."""
+    """What :func:`reliability` returns: a named tuple of three float64 arrays.
 
-    confidence: np.ndarray  #: the mean of the largest probability
+    Each has one entry for each bin that is not empty, from the least confident to the most.
+
+    Attributes:
+        confidence (numpy.ndarray): The mean of the largest probability, over the bin's examples.
+        accuracy (numpy.ndarray): The share of the bin's examples whose likeliest class is right.
+        share (numpy.ndarray): The share of all examples that fall in the bin. These sum to 1.
+    """
+
+    confidence: np.ndarray
     accuracy: np.ndarray
-    share: np.ndarray  #: of all examples
+    share: np.ndarray
 
     @property
     def error(self) -> float:
-        """The expected calibration error (ECE)."""
+        """The expected calibration error (ECE), ``share @ abs(accuracy - confidence)``, a float."""
         return float(self.share @ abs(self.accuracy - self.confidence))
 
 
 def reliability(probabilities: ArrayLike, labels: ArrayLike, bins: int = 10) -> Reliability:
-    """Sort predictions, (N, K), into equal-width bins by their largest probability.
+    """Sort predictions into equal-width bins by their largest probability.
+
+    Args:
+        probabilities: Shape (N, K). Each row sums to 1.
+        labels: The true classes, from 0 to K - 1, shape (N,).
+        bins: How many bins to cut the range from 0 to 1 into.
+
+    Returns:
+        A :class:`Reliability`, which leaves out the empty bins.
 
     Examples:
         >>> round(reliability([[0.9, 0.1], [0.9, 0.1]], [0, 1]).error, 3)

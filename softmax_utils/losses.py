@@ -35,12 +35,14 @@ def cross_entropy(
         targets: Labels from 0 to K - 1, shape (...); or probabilities q, shape (..., K).
         weight: w, one for each class, none negative. By default they are all 1.
         ignore_index: A label that marks padding. Its rows add nothing, whatever their scores.
+            By default no label is ignored. It cannot be used with probabilities as targets.
         label_smoothing: The share of the target, from 0 to 1, to spread evenly over all classes.
         reduction: ``"none"`` for each row's loss, ``"sum"``, or ``"mean"``. With labels, the mean
             divides by the total of their weights; with probabilities, by the number of rows.
 
     Returns:
-        One number, or an array of shape (...), in the type of the scores.
+        One number, or with ``"none"`` an array of shape (...). Float scores keep their dtype;
+        integers give float64.
 
     Examples:
         >>> print(cross_entropy([[1000, 999], [1, 0]], [0, 0]).round(6))
@@ -84,7 +86,8 @@ def binary_cross_entropy(
         reduction: ``"mean"`` or ``"sum"`` over all the entries, or ``"none"`` for each one's loss.
 
     Returns:
-        One number, or an array of the same shape, in the type of the scores.
+        One number, or with ``"none"`` an array shaped like the scores. Float scores keep their
+        dtype; integers give float64.
 
     Examples:
         >>> binary_cross_entropy([-800, 0, 40], [1, 1, 1], reduction="none")
@@ -114,6 +117,10 @@ def hinge(
         labels: y, from 0 to K - 1, shape (N,).
         margin: :math:`\Delta`, the lead that the true class should have.
         reduction: ``"mean"`` or ``"sum"`` over the rows, or ``"none"`` for each row's loss.
+
+    Returns:
+        One number, or with ``"none"`` an array of shape (N,). Float scores keep their dtype;
+        integers give float64.
 
     Examples:
         >>> hinge([[5, 0, 0], [1, 2, 0.5]], [0, 0], reduction="none")

@@ -20,9 +20,10 @@ def softmax(
         axis: The axis that runs over the classes; a tuple for several, or None for all.
         temperature: T, at least 0. At 0 the largest scores share all the probability.
         where: Booleans that broadcast to ``x``. Entries marked False get probability 0.
+            By default every entry counts.
 
     Returns:
-        Probabilities with the shape of ``x``, summing to 1 along ``axis``.
+        Probabilities with the shape and float dtype of ``x``, summing to 1 along ``axis``.
 
     Raises:
         ValueError: If all of a row is ``-inf`` or masked.
@@ -52,7 +53,18 @@ def log_softmax(
 
     .. math:: \log p_k = x_k / T - \log \sum_j e^{x_j / T}
 
-    The arguments are those of :func:`softmax`. Masked entries give ``-inf``.
+    Args:
+        x: Scores of any shape. Floats keep their dtype; integers give float64.
+        axis: The axis that runs over the classes; a tuple for several, or None for all.
+        temperature: T, at least 0. At 0 the largest scores share all the probability.
+        where: Booleans that broadcast to ``x``. Entries marked False give ``-inf``.
+            By default every entry counts.
+
+    Returns:
+        Log-probabilities, at most 0, with the shape and float dtype of ``x``.
+
+    Raises:
+        ValueError: If all of a row is ``-inf`` or masked.
 
     Examples:
         >>> log_softmax([1000.0, 0.0])
@@ -82,10 +94,12 @@ def logsumexp(
         x: Scores of any shape. Floats keep their dtype; integers give float64.
         axis: The axis to sum over; a tuple for several, or None for all.
         where: Booleans that broadcast to ``x``. Entries marked False are left out.
+            By default every entry counts.
         keepdims: Keep the summed axes, with length 1.
 
     Returns:
-        One value for each row. A row with nothing to sum gives ``-inf``.
+        One value for each row, in the float dtype of ``x``. The shape is that of ``x`` without the
+        summed axes, unless ``keepdims`` is set. A row with nothing to sum gives ``-inf``.
 
     Examples:
         >>> logsumexp([[1000, 1000], [999, 0]]).round(4)

@@ -12,7 +12,15 @@ def filtered(
 ) -> np.ndarray:
     """Probabilities, along the last axis, after temperature, then top-k, then top-p.
 
-    Top-k keeps the k highest scores. Top-p keeps the fewest classes whose probabilities reach p.
+    Args:
+        scores: Shape (..., K). Floats keep their dtype; integers give float64.
+        temperature: At least 0, as in :func:`~softmax_utils.softmax`.
+        top_k: Keep the k highest scores; in a tie, the earlier class. By default all are kept.
+        top_p: Keep the fewest classes whose probabilities reach p. Above 0, and at most 1.
+
+    Returns:
+        Probabilities with the shape and float dtype of the scores. Each row sums to 1, and the
+        classes that were dropped have 0.
 
     Examples:
         >>> filtered(np.log([0.5, 0.3, 0.2]), top_p=0.7).round(3)

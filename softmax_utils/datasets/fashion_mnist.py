@@ -16,14 +16,27 @@ CLASS_NAMES = (
 
 
 class Split(NamedTuple):
-    """Images as rows of uint8 pixels, ``X`` (N, 784), and their labels, ``y`` (N,)."""
+    """Images and their labels, as a named tuple: ``X, y = split``.
+
+    Attributes:
+        X (numpy.ndarray): One image in each row, as uint8 pixels from 0 to 255. Its shape is
+            (N, 784) for images of 28 x 28.
+        y (numpy.ndarray): The int64 labels, (N,), from 0 to K - 1.
+    """
 
     X: np.ndarray
     y: np.ndarray
 
 
 class Dataset(NamedTuple):
-    """Three :class:`Split` that share no image, and a name for each label."""
+    """A named tuple of three :class:`Split` that share no image, and a name for each label.
+
+    Attributes:
+        train (Split): The images to fit a model to.
+        validation (Split): The images to choose settings with.
+        test (Split): The images for the final measurement.
+        class_names (tuple[str, ...]): Label k is called ``class_names[k]``.
+    """
 
     train: Split
     validation: Split
@@ -41,8 +54,13 @@ def load_fashion_mnist(
             images. ``"full"`` has 54,000, 6,000 and 10,000. It comes from Debian's
             ``dataset-fashion-mnist`` if that is installed, or else is downloaded (30 MB) and
             cached. Validation images are the last tenth of each class in the training files.
-        folder: Read the full set from these four MNIST-format files, gzipped or not. For another
-            data set in that format, supply your own class names.
+        folder: A folder of four MNIST-format files, gzipped or not, to read the full set from. It
+            needs ``size="full"``. By default Debian's copy or the cache is used. Another data set
+            in that format gets the names of the clothes if it has ten classes, and otherwise
+            ``"0"``, ``"1"`` and so on, so use your own names with it.
+
+    Returns:
+        A :class:`~softmax_utils.datasets.Dataset` with the three splits and the class names.
 
     Examples:
         >>> data = load_fashion_mnist()

@@ -8,7 +8,17 @@ import numpy as np
 def clouds(
     per_class: int = 30, spread: float = 0.6, seed: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Three round clouds at the corners of a triangle: X (N, 2) and y (N,)."""
+    """Three round clouds at the corners of a triangle.
+
+    Args:
+        per_class: The number of points in each cloud.
+        spread: The standard deviation of each coordinate. The centres lie 2 from the origin.
+        seed: Fixes the points.
+
+    Returns:
+        ``(X, y)``. X has float64 points, (N, 2), and y their integer labels 0, 1 and 2, (N,), in
+        order of class. N is ``3 * per_class``.
+    """
     y = np.repeat(np.arange(3), per_class)
     centres = 2 * _direction(np.radians(90 + 120 * y))
     return centres + np.random.default_rng(seed).normal(0, spread, centres.shape), y
@@ -17,7 +27,17 @@ def clouds(
 def spiral(
     per_class: int = 100, spread: float = 0.15, seed: int = 0
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Three arms that wind around each other: X (N, 2) and y (N,)."""
+    """Three arms that wind around each other.
+
+    Args:
+        per_class: The number of points in each arm.
+        spread: The standard deviation of the noise in each point's angle, in radians.
+        seed: Fixes that noise.
+
+    Returns:
+        ``(X, y)``. X has float64 points, (N, 2), and y their integer labels 0, 1 and 2, (N,), in
+        order of class. N is ``3 * per_class``.
+    """
     y = np.repeat(np.arange(3), per_class)
     radius = np.tile(np.linspace(0.3, 3.5, per_class), 3)
     angle = (
@@ -27,9 +47,18 @@ def spiral(
 
 
 def awkward_tables(rows: int = 4000, seed: int = 0) -> dict[str, tuple[np.ndarray, np.ndarray]]:
-    """Four tables that trouble gradient descent, by name: X (N, 5), and y (N,) of three classes.
+    """Four tables that trouble gradient descent.
 
     Each label is the class with the highest linear score, most often after some noise is added.
+
+    Args:
+        rows: N, the number of rows in each table.
+        seed: Fixes the tables.
+
+    Returns:
+        ``(X, y)`` by name, in a dict. X is float64, (N, 5), and y has integer labels from 0 to 2,
+        (N,). In ``"units"`` the columns' scales run from 1,000 to 0.001. In ``"rare"`` two classes
+        are rare. In ``"copies"`` the columns are almost equal. In ``"clean"`` there is no noise.
     """
     rng = np.random.default_rng(seed)
     Z = rng.normal(size=(rows, 5))
@@ -44,7 +73,11 @@ def awkward_tables(rows: int = 4000, seed: int = 0) -> dict[str, tuple[np.ndarra
 
 
 def animal_names() -> list[str]:
-    """A few hundred English names of animals, in the letters a to z."""
+    """A few hundred English names of animals, in the letters a to z.
+
+    Returns:
+        A list of strings, one for each animal.
+    """
     return Path(__file__).with_name("animals.txt").read_text(encoding="utf-8").split()
 
 
@@ -57,5 +90,8 @@ def penguins_csv() -> Path:
 
     Collected by Kristen Gorman and the Palmer Station Long Term Ecological Research programme, and
     packaged by Allison Horst, Alison Hill and Kristen Gorman. In the public domain, under CC0.
+
+    Returns:
+        The ``pathlib.Path`` of a CSV file inside the package, to pass to ``pandas.read_csv``.
     """
     return Path(__file__).with_name("penguins.csv")

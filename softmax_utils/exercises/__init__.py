@@ -25,6 +25,14 @@ def check(name: str, function: Function) -> Result:
 
     In a notebook, the hints and the solution unfold under the verdict.
 
+    Args:
+        name: The exercise's name, as :func:`progress` lists it. Any other raises ValueError.
+        function: Your answer: the function itself, not the result of calling it.
+
+    Returns:
+        A :class:`Result`, which is true if the answer passed. :func:`progress` remembers it,
+        unless the function has not been attempted.
+
     Examples:
         >>> check("predict", lambda X, W: (X @ W).argmax(axis=1)).passed
         True
@@ -45,7 +53,14 @@ def check(name: str, function: Function) -> Result:
 
 
 def hint(name: str) -> Note:
-    """Show the hints so far, and one more each time you ask."""
+    """Show the hints so far, and one more each time you ask.
+
+    Args:
+        name: The exercise's name, as :func:`progress` lists it. Any other raises ValueError.
+
+    Returns:
+        A :class:`Note` with those hints as its ``prose``. A new kernel starts again from the first.
+    """
     hints = _find(name).hints
     _hints_given[name] += 1
     shown = enumerate(hints[: _hints_given[name]], start=1)
@@ -53,7 +68,14 @@ def hint(name: str) -> Note:
 
 
 def solution(name: str) -> Note:
-    """Show a solution, and why it works."""
+    """Show a solution, and why it works.
+
+    Args:
+        name: The exercise's name, as :func:`progress` lists it. Any other raises ValueError.
+
+    Returns:
+        A :class:`Note` with the explanation as its ``prose``, and the code as its ``listing``.
+    """
     exercise = _find(name)
     return Note(exercise.explanation, inspect.getsource(exercise.solution).rstrip())
 
@@ -63,6 +85,10 @@ def progress(lesson: int | None = None) -> Note:
 
     Args:
         lesson: A lesson's number. Without it, you see the whole course.
+
+    Returns:
+        A :class:`Note` with the count of passes and what to do next as its ``prose``. Its
+        ``listing`` has a line for each exercise: the lesson, the name and how it fared.
     """
     if lesson is not None and lesson not in LESSONS:
         raise ValueError(f"lesson must be a number from 1 to {len(LESSONS)}, but is {lesson!r}")

@@ -9,7 +9,18 @@ GREY, GREEN, ORANGE = "#888888", "#009E73", "#D55E00"
 
 @dataclass(frozen=True, repr=False)
 class Note:
-    """Some prose, a listing in fixed-width type below it, and further notes folded away."""
+    """Some prose, a listing in fixed-width type below it, and further notes folded away.
+
+    :func:`hint`, :func:`solution` and :func:`progress` return one. To show it, print it or end a
+    cell with it.
+
+    Attributes:
+        prose (str): The text at the top.
+        listing (str): The code or table below it, or ``""``.
+        colour (str): The CSS colour of the bar beside it in a notebook.
+        folded (Sequence[tuple[str, Note]]): Further notes, each after its title. Only a notebook
+            shows them.
+    """
 
     prose: str
     listing: str = ""
@@ -18,7 +29,7 @@ class Note:
 
     @property
     def message(self) -> str:
-        """The prose and the listing, as plain text."""
+        """The prose and the listing, as one string of plain text."""
         return f"{self.prose}\n\n{self.listing}".rstrip()
 
     def __repr__(self) -> str:
@@ -45,7 +56,13 @@ class Note:
 
 @dataclass(frozen=True, repr=False)
 class Result(Note):
-    """What :func:`check` found: ``passed``, and a ``message``. It is true if the answer passed."""
+    """What :func:`check` found. It is true if the answer passed.
+
+    It is a :class:`Note`: ``message`` is the verdict, and ``folded`` has the hints and a solution.
+
+    Attributes:
+        passed (bool): Whether the answer is right. False if it has not been attempted.
+    """
 
     passed: bool = False
 

@@ -24,6 +24,12 @@ class Explorer:
 
     It displays as a live widget and as a still picture at once. A notebook stores only the
     still, which is what a reader without a kernel sees.
+
+    Attributes:
+        about (str): One sentence on what it shows.
+        settings (dict[str, Any]): Each control's current value, by name. Change them with
+            :meth:`set`.
+        defaults (dict[str, Any]): Each control's starting value, by name.
     """
 
     about: str
@@ -39,7 +45,18 @@ class Explorer:
         self.live: Live | None = None
 
     def set(self, **settings: Any) -> None:
-        """Move some controls, each to the nearest value that it can take."""
+        """Move some controls, each to the nearest value that it can take.
+
+        A live widget is redrawn. The result is None.
+
+        Args:
+            **settings: New values, by the names in ``settings``. The other controls stay as
+                they are.
+
+        Raises:
+            KeyError: If no control has that name.
+            ValueError: If a value is NaN, or a word that the control does not offer.
+        """
         self.settings |= {name: self.controls[name].accept(v) for name, v in settings.items()}
         if self.live:
             self.live.refresh()
@@ -51,7 +68,11 @@ class Explorer:
         return svg(self.panels, marks, layout, f"{'. '.join(readings)}. {description}")
 
     def still(self) -> "Picture":
-        """The cases that the lesson's caption is about, as a matplotlib figure."""
+        """Draw the cases that the lesson's caption is about. They do not follow ``settings``.
+
+        Returns:
+            A :class:`~softmax_utils.plots.picture.Picture`, which is a matplotlib figure.
+        """
         from ..plots.scenes import still
 
         frames = {
@@ -64,14 +85,17 @@ class Explorer:
 
     @property
     def widget(self) -> Any:
-        """The live explorer, as an ipywidgets box."""
+        """The live explorer, as an ``ipywidgets.VBox``. It is built on first use, then kept."""
         from .live import Live
 
         self.live = self.live or Live(self)
         return self.live.box
 
     def close(self) -> None:
-        """Let go of the widgets, which ipywidgets would otherwise keep for ever."""
+        """Let go of the widgets, which ipywidgets would otherwise keep for ever.
+
+        The settings stay, and :attr:`widget` builds new widgets if asked. The result is None.
+        """
         if self.live:
             self.live.close()
         self.live = None

@@ -15,7 +15,11 @@ CORNERS = np.array([[0.5, 3**0.5 / 2], [0, 0], [1, 0]])
 
 
 def scores_and_temperature() -> Explorer:
-    """Softmax beside shares of the sum and argmax."""
+    """Softmax beside shares of the sum and argmax.
+
+    Controls: the scores ``f0``, ``f1`` and ``f2`` (-5 to 5, at first 1, 2 and 3); ``temperature``
+    (0 to 100, at first 1).
+    """
     band = [box((-1, 3), (0, 1), c.BAND)]
     return Explorer(
         about="Three bar charts of the same scores: shares of the sum, softmax and argmax.",
@@ -41,7 +45,11 @@ def _three_rules(f0: float, f1: float, f2: float, temperature: float) -> Frame:
 
 
 def simplex() -> Explorer:
-    """Three probabilities as a point in a triangle, and its path as the temperature changes."""
+    """Three probabilities as a point in a triangle, and its path as the temperature changes.
+
+    Controls: the scores ``f0``, ``f1`` and ``f2`` (-5 to 5, at first 1, 0.5 and -1);
+    ``temperature`` (0 to 100, at first 1).
+    """
     triangle: list[Mark] = []
     for k, (corner, offset) in enumerate(zip(CORNERS, [0.06, -0.07, -0.07], strict=True)):
         midpoints = (corner + np.delete(CORNERS, k, axis=0)) / 2

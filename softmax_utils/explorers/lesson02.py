@@ -27,7 +27,11 @@ def _stretched(scores: Any) -> Any:
 
 
 def offset_and_dtype() -> Explorer:
-    """The plain and the shifted formula on the scores [1, 2, 3] plus an offset."""
+    """The plain and the shifted formula on the scores [1, 2, 3] plus an offset.
+
+    Controls: ``offset`` (-1,000 to 1,000, at first 0); ``dtype`` (``"float16"``, ``"float32"`` or
+    ``"float64"``, at first ``"float32"``).
+    """
     below = [-1000, -750, -746, -700, -300, -110, -105, -100, -50, -21, -19, -10, -5]
     offsets = [*below, 0, 5, 8, 9, 20, 50, 85, 86, 300, 700, 707, 1000]
     zones = [(0.14, "underflow"), (0.5, "usable"), (0.87, "overflow")]
@@ -65,7 +69,11 @@ def _plain_and_shifted(offset: float, dtype: str) -> Frame:
 
 
 def drifting_rows() -> Explorer:
-    """Two rows that move apart, under one maximum for the batch and one for each row."""
+    """Two rows that move apart, under one maximum for the batch and one for each row.
+
+    Controls: ``gap`` (0 to 1,000, at first 0); ``dtype`` (``"float16"``, ``"float32"`` or
+    ``"float64"``, at first ``"float32"``).
+    """
     gaps = [0, 5, 10, 15, 17, 20, 50, 90, 100, 102, 103, 110, 300, 700, 740, 743, 745, 750, 1000]
     titles = ["Scores", "The batch's maximum", "Each row's maximum"]
     return Explorer(

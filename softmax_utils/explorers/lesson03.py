@@ -14,7 +14,11 @@ SCORES, SPAN = np.linspace(-8, 8, 81), (-8.4, 8.4)
 
 
 def true_class_score() -> Explorer:
-    """Probability and loss as the true class's score moves and two rivals stay at 0."""
+    """Probability and loss as the true class's score moves and two rivals stay at 0.
+
+    Controls: the true class's ``score`` (-8 to 8, at first 0); its ``target`` (0.5 to 1, at first
+    1).
+    """
     x = "score of the true class, $f_y$"
     curve = Line(SCORES, softmax(np.outer(SCORES, [1, 0, 0]))[:, 0], c.SOFTMAX)
     return Explorer(

@@ -19,7 +19,11 @@ SLOPES, REG, STEPS = (-1.05, 1.3), 0.05, 30
 
 
 def jacobian() -> Explorer:
-    """The Jacobian of softmax, and the gradient of the loss."""
+    """The Jacobian of softmax, and the gradient of the loss.
+
+    Controls: the scores ``f0``, ``f1`` and ``f2`` (-5 to 5, at first 1, 2 and 3); the true class,
+    ``label`` (0 to 2, at first 0).
+    """
     title = r"Jacobian $\partial p_k / \partial f_j$"
     return Explorer(
         about="Three probabilities, their three-by-three Jacobian, and the gradient of the loss.",
@@ -51,7 +55,10 @@ def _slopes(f0: float, f1: float, f2: float, label: int) -> Frame:
 
 
 def gradient_descent() -> Explorer:
-    """Thirty steps for two classes. Class 1's weights stay at 0, which leaves two to draw."""
+    """Thirty steps for two classes. Class 1's weights stay at 0, which leaves two to draw.
+
+    Control: ``step_size`` (0.01 to 3, at first 0.02).
+    """
     X, y = clouds(spread=1.3)
     X, y, grid = X[y < 2] * [3, 1], y[y < 2], np.linspace(-3, 3, 81)
     points = np.stack(np.meshgrid(grid, grid), axis=-1).reshape(-1, 2)

@@ -22,7 +22,11 @@ VIOLATIONS, SCORES, PROBABILITIES = (0, 5), (-5, 6.5), (0, 1.14)
 
 
 def both_losses() -> Explorer:
-    """One example of class 0 under the hinge and under the log-loss."""
+    """One example of class 0 under the hinge and under the log-loss.
+
+    Controls: the scores ``f0``, ``f1`` and ``f2`` (-2.5 to 2.5, at first 2, 1.5 and -1); ``margin``
+    (0 to 3, at first 1); ``scale`` (0 to 2, at first 1), which multiplies the scores.
+    """
     # Each title ends in an empty line, which holds the loss clear of the bars.
     titles = ["SVM: violations\n", "←  Scores  →\n", "Softmax: probabilities\n"]
     return Explorer(
@@ -57,7 +61,10 @@ def _both_losses(f0: float, f1: float, f2: float, margin: float, scale: float) -
 
 
 def decision_regions() -> Explorer:
-    """Both classifiers, as the penalty changes and one point of class 0 moves."""
+    """Both classifiers, as the penalty changes and one point of class 0 moves.
+
+    Controls: ``reg`` (0.001 to 1, at first 0.01); the point's ``height`` (-4 to 4, at first 3).
+    """
     X, y = clouds()
     tables = np.array([np.vstack([X, [1, height]]) for height in HEIGHTS])
     tables = np.dstack([tables, np.ones(tables.shape[:2])])

@@ -32,7 +32,14 @@ class Snapshot(NamedTuple):
 
 
 def time_lapse(data: Dataset, **settings: Any) -> Explorer:
-    """Train a linear model with these settings, and step through snapshots of the run."""
+    """Train a linear model with these settings, and step through snapshots of the run.
+
+    Control: ``step`` (0 to the last step, at first 0), which moves from one snapshot to the next.
+
+    Args:
+        data: A :class:`~softmax_utils.datasets.Dataset` of square images. Its test split is unused.
+        **settings: Passed to :func:`~softmax_utils.train`. Do not give ``hidden`` or ``callback``.
+    """
     snapshots, names = _snapshots(data, settings), data.class_names
     last = max(snapshots)
     key = [
@@ -106,7 +113,16 @@ def _moment(snapshots: dict[int, Snapshot], names: Sequence[str], step: int) -> 
 
 
 def predictions(model: Model, split: Split, names: Sequence[str]) -> Explorer:
-    """Any image of a split, with its probabilities."""
+    """Any image of a split, with its probabilities.
+
+    Control: ``image`` (0 to N - 1). It starts at the first right answer with a probability above
+    0.99, or at 0 if there is none.
+
+    Args:
+        model: A softmax :class:`~softmax_utils.Model`, trained on labels from 0 to K - 1.
+        split: A :class:`~softmax_utils.datasets.Split` of N square images.
+        names: The name of each of the K classes.
+    """
     P = model.predict_proba(split.X)
     confidence, right = P.max(axis=1), P.argmax(axis=1) == split.y
     clear, hesitant, wrong = (

@@ -22,7 +22,14 @@ THRESHOLDS = np.linspace(0, 1, 101)
 
 
 def temperature_scaling(scores: np.ndarray, labels: np.ndarray) -> Explorer:
-    """The loss and the reliability diagram of fixed scores, by temperature."""
+    """The loss and the reliability diagram of fixed scores, by temperature.
+
+    Control: ``temperature`` (0.5 to 5.66, at first 1).
+
+    Args:
+        scores: A model's scores, (N, K).
+        labels: The true classes, from 0 to K - 1, (N,).
+    """
     scores, labels = np.asarray(scores), np.asarray(labels)
     losses = np.array([cross_entropy(scores / T, labels) for T in TEMPERATURES])
     best, ticks = TEMPERATURES[losses.argmin()], {np.log2(T): f"{T:g}" for T in (0.5, 1, 2, 4)}
@@ -65,7 +72,14 @@ def _at_temperature(
 
 
 def abstention(probabilities: np.ndarray, labels: np.ndarray) -> Explorer:
-    """Answer only where the confidence reaches a threshold."""
+    """Answer only where the confidence reaches a threshold.
+
+    Control: ``threshold`` (0 to 1, at first 0).
+
+    Args:
+        probabilities: A model's probabilities, (N, K).
+        labels: The true classes, from 0 to K - 1, (N,).
+    """
     P = np.asarray(probabilities)
     confidence, correct = P.max(axis=1), P.argmax(axis=1) == np.asarray(labels)
     answered = confidence >= THRESHOLDS[confidence.max() >= THRESHOLDS, None]

@@ -17,7 +17,15 @@ ARROW = np.array([0.02j, 0.9 + 0.02j, 0.9 + 0.1j, 1.2, 0.9 - 0.1j, 0.9 - 0.02j, 
 
 
 def attention(keys: np.ndarray, values: np.ndarray) -> Explorer:
-    """Turn and stretch a query among four keys, (4, 2), with their values, (4, 2)."""
+    """Turn and stretch a query among some keys, and see it mix their values.
+
+    Controls: the query's ``angle`` in degrees (0 to 360, at first 30); its ``length`` (0 to 8, at
+    first 1).
+
+    Args:
+        keys: A point in the plane for each position, (positions, 2).
+        values: The value that goes with each key, (positions, 2).
+    """
     keys, values = np.asarray(keys, float), np.asarray(values, float)
     return Explorer(
         about="A query among keys, the weights that it gives them, and the mix of their values.",
@@ -63,9 +71,15 @@ def _attend(keys: np.ndarray, values: np.ndarray, angle: float, length: float) -
 
 
 def sampling(scores: np.ndarray, alphabet: str, start: str) -> Explorer:
-    """Continue two characters. `scores[a, b]`, (K, K, K), rates what follows a and b.
+    """Continue two characters, by sampling one more at a time.
 
-    The alphabet begins with the space.
+    Controls: ``temperature`` (0 to 100, at first 1); ``top_k`` (1 to K, at first K); ``top_p``
+    (0.05 to 1, at first 1).
+
+    Args:
+        scores: Shape (K, K, K). ``scores[a, b]`` rates what follows the characters a and b.
+        alphabet: The K characters, beginning with the space.
+        start: The two characters to continue, both from the alphabet.
     """
     if len(start) != 2 or not set(start) <= set(alphabet):
         raise ValueError(f"start must be two characters of {alphabet!r}, but is {start!r}")

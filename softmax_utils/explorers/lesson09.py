@@ -17,7 +17,16 @@ SHARES = 0, 1.2
 def correcting_shares(
     scores: np.ndarray, labels: np.ndarray, shares: np.ndarray, names: Sequence[str]
 ) -> Explorer:
-    """Take some of the logarithms of the training `shares` off fixed scores, (N, K)."""
+    """Take some of the logarithms of the training shares off fixed scores.
+
+    Control: ``strength`` (0 to 3, at first 0), which multiplies those logarithms.
+
+    Args:
+        scores: A model's scores, (N, K).
+        labels: The true classes, from 0 to K - 1, (N,). Each class must occur.
+        shares: Each class's share of the training data, (K,). They are above 0 and sum to 1.
+        names: The name of each of the K classes.
+    """
     mixes = ["long-tailed\ndata", "balanced\ndata"]
     return Explorer(
         about="The recall of each class, and the accuracy on long-tailed and on balanced data.",
@@ -50,7 +59,10 @@ def _corrected(
 
 
 def softmax_or_sigmoids() -> Explorer:
-    """The same three scores through one softmax, and through a sigmoid each."""
+    """The same three scores through one softmax, and through a sigmoid each.
+
+    Controls: the scores ``f0``, ``f1`` and ``f2`` (-5 to 5, at first 4, -4 and -4).
+    """
     names, titles = ["0: coat", "1: bag", "2: boot"], ["One softmax", "A sigmoid for each"]
     return Explorer(
         about="Three scores as competing probabilities, and as three separate ones.",

@@ -16,7 +16,10 @@ LOSSES, SAY, SIZES = (0, 7), (0, 1.14), (0, 7)
 
 
 def mean_of_means() -> Explorer:
-    """Two batches of different sizes, averaged in two ways. Batch B has 100 tokens of loss 2."""
+    """Two batches of different sizes, averaged in two ways. Batch B has 100 tokens of loss 2.
+
+    Controls: batch A's ``tokens`` (1 to 100, at first 100); its mean ``loss`` (0 to 6, at first 4).
+    """
     rules = ["Mean over tokens", "Mean of the means"]
     return Explorer(
         about="Each batch's share of the loss under two ways of averaging, and the two results.",
@@ -46,7 +49,14 @@ def _averages(tokens: int, loss: float) -> Frame:
 
 
 def soft_targets(scores: np.ndarray, names: Sequence[str]) -> Explorer:
-    """A teacher's scores for one example, (K,), as the target of a student whose scores are 0."""
+    """A teacher's probabilities as the target of a student whose scores are 0.
+
+    Control: ``temperature`` (1 to 64, at first 1).
+
+    Args:
+        scores: The teacher's scores for one example, (K,).
+        names: The name of each of the K classes.
+    """
     return Explorer(
         about="A teacher's probabilities at a temperature, and the size of the student's gradient.",
         controls={

@@ -27,12 +27,21 @@ FEW_DIGITS = "the loss has too few digits. Compute it in float64, and fix any ra
 
 @dataclass(frozen=True, repr=False)
 class GradientCheck:
-    """What :func:`gradient_check` found. It is true if the check passed."""
+    """What :func:`~softmax_utils.gradient_check` found. It is true if the check passed.
+
+    Attributes:
+        passed (bool): Whether the entries that were checked agree with the measured slopes.
+        message (str): The verdict in words. It is also what the object prints as.
+        kinks (int): How many of the entries checked lie on a kink. A failure ends the count, and
+            it is 0 if there is no verdict.
+        conclusive (bool): False if there is no verdict, because the loss is not finite, ignores
+            ``W`` or has too few digits. ``passed`` is then False too.
+    """
 
     passed: bool
     message: str
-    kinks: int  #: how many of the entries lie on a kink
-    conclusive: bool = True  #: False if the loss has too few digits to pass or fail the gradient
+    kinks: int
+    conclusive: bool = True
 
     def __bool__(self) -> bool:
         return self.passed
@@ -65,9 +74,13 @@ def gradient_check(
         W: The weights to check at, of any shape and real dtype.
         step: The first h to try, for a weight of size up to 1; it grows with larger weights.
         tolerance: The error allowed, relative to each slope, on top of the measurement's own.
-        entries: How many entries to check. A larger ``W`` is sampled at random, always with its
-            first and last entries, where the biases usually are.
+        entries: How many entries to check. A larger ``W`` is sampled at random. The sample
+            starts with the gradient's largest entry, then the last and the first, where the biases
+            usually are.
         seed: Fixes that sample.
+
+    Returns:
+        A :class:`~softmax_utils.gradients.GradientCheck`, which is true if the check passed.
 
     Examples:
         >>> gradient_check(lambda w: ((w**2).sum(), 2 * w), [1, 2, 3])

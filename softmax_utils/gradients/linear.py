@@ -36,7 +36,8 @@ def softmax_loss(W: ArrayLike, X: ArrayLike, y: ArrayLike, reg: float = 0.0) -> 
         reg: :math:`\lambda`, the strength of the L2 penalty.
 
     Returns:
-        The loss, and dW of shape (D, K).
+        ``(J, dW)``. J is a Python float. Its gradient dW has shape (D, K), and the dtype of
+        ``X @ W``, where an integer ``W`` counts as float64.
 
     Examples:
         >>> loss, dW = softmax_loss([[0.0, 0.0]], [[2.0]], [0])
@@ -57,7 +58,17 @@ def svm_loss(W: ArrayLike, X: ArrayLike, y: ArrayLike, reg: float = 0.0) -> Loss
     .. math:: J = \frac1N \sum_i \sum_{k \ne y_i} \max(0,\ F_{ik} - F_{i y_i} + 1)
         + \lambda \sum W^2
 
-    Arguments and results are those of :func:`softmax_loss`. A kink's slope is taken as 0.
+    A kink's slope is taken as 0.
+
+    Args:
+        W: Weights, shape (D, K).
+        X: Examples, shape (N, D).
+        y: Labels from 0 to K - 1, shape (N,).
+        reg: :math:`\lambda`, the strength of the L2 penalty.
+
+    Returns:
+        ``(J, dW)``. J is a Python float. Its subgradient dW has shape (D, K), and the dtype of
+        ``X @ W``, where an integer ``W`` counts as float64.
 
     Examples:
         >>> svm_loss([[0.0, 0.0]], [[2.0]], [0])

@@ -18,7 +18,12 @@ from .picture import Picture, own_style
 
 @own_style
 def confidence(cases: Mapping[str, ArrayLike], names: Sequence[str]) -> Picture:
-    """One panel of probabilities for each case."""
+    """One panel of probabilities for each case.
+
+    Args:
+        cases: Probabilities, (K,), by the panel's title.
+        names: The name of each of the K classes.
+    """
     picture, _ = s.panels("Bar charts of each case's class probabilities.", len(cases), 2.3)
     for ax, (title, p) in zip(picture.axes, cases.items(), strict=True):
         s.bars(ax, names, p, title, "probability")
@@ -27,7 +32,11 @@ def confidence(cases: Mapping[str, ArrayLike], names: Sequence[str]) -> Picture:
 
 @own_style
 def exponential(scores: ArrayLike) -> Picture:
-    """The graph of exp, with the given scores marked."""
+    """The graph of exp, with the given scores marked.
+
+    Args:
+        scores: The scores to mark, (K,). They also set the range of the graph.
+    """
     picture, ax = s.panels("The exponential stays above zero and rises ever more steeply.")
     marked = np.asarray(scores, dtype=float)
     f = np.linspace(marked.min() - 0.6, marked.max() + 0.2, 200)
@@ -42,7 +51,11 @@ def exponential(scores: ArrayLike) -> Picture:
 
 @own_style
 def softmax_steps(scores: ArrayLike) -> Picture:
-    """Scores, their exponentials and their probabilities, side by side."""
+    """Scores, their exponentials and their probabilities, side by side.
+
+    Args:
+        scores: One row of finite scores, (K,).
+    """
     picture, axes = s.panels(
         "Scores, then their exponentials, then those as shares of one.", 3, 2.6
     )
@@ -64,7 +77,12 @@ def softmax_steps(scores: ArrayLike) -> Picture:
 
 @own_style
 def sigmoid(lead: np.ndarray, probabilities: np.ndarray) -> Picture:
-    """Two classes' probabilities, (N, 2), against the lead of class 0."""
+    """Two classes' probabilities against the lead of class 0.
+
+    Args:
+        lead: The score of class 0 less that of class 1, (N,).
+        probabilities: Both classes' probabilities at each lead, (N, 2).
+    """
     picture, ax = s.panels("Two mirrored S-shaped curves that cross at probability one half.")
     s.curves(ax, lead, dict(zip(charts.class_names(2), probabilities.T, strict=True)), c.CLASSES)
     s.label(ax, x="lead of class 0, $f_0 - f_1$", y="probability")
@@ -75,7 +93,12 @@ def sigmoid(lead: np.ndarray, probabilities: np.ndarray) -> Picture:
 
 @own_style
 def linear_classifier(X: np.ndarray, W: np.ndarray) -> Picture:
-    """The matrices that lead from features to probabilities."""
+    """The matrices that lead from features to probabilities.
+
+    Args:
+        X: Examples, (N, D).
+        W: Weights, (D, K).
+    """
     alt = "Four matrices: examples times weights give scores, and softmax gives probabilities."
     X, W = np.asarray(X), np.asarray(W)
     D, K = W.shape
@@ -93,7 +116,13 @@ def linear_classifier(X: np.ndarray, W: np.ndarray) -> Picture:
 def probability_maps(
     X: ArrayLike, y: ArrayLike, classifiers: Mapping[str, Callable[[np.ndarray], np.ndarray]]
 ) -> Picture:
-    """One panel for each function from points (N, 2) to probabilities (N, K)."""
+    """The plane coloured by the predicted class, in one panel for each classifier.
+
+    Args:
+        X: Finite points to draw, (N, 2).
+        y: Their labels, from 0 to K - 1, (N,).
+        classifiers: Functions from points, (M, 2), to probabilities, (M, K), by the panel's title.
+    """
     X = as_numbers(X, "X").astype(float)
     if X.shape[1:] != (2,) or not np.isfinite(X).all():
         raise ValueError(f"a map needs two finite features, but X has shape {X.shape} or gaps")

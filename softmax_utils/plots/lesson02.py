@@ -14,7 +14,11 @@ from .picture import Picture, own_style
 
 @own_style
 def exp_ranges(limits: Mapping[str, tuple[float, float]]) -> Picture:
-    """For each dtype, the scores whose exponential is neither 0 nor inf."""
+    """For each dtype, the scores whose exponential is neither 0 nor inf.
+
+    Args:
+        limits: The lowest and the highest such score, by the dtype's name.
+    """
     picture, ax = s.panels("The range of scores that exp can take in each type of float.", 1, 2.4)
     s.label(ax, x="score $f$", xlim=(-1000, 1000), ylim=(len(limits) - 0.5, -1.1))
     ax.set_yticks(range(len(limits)), list(limits))
@@ -33,7 +37,12 @@ def exp_ranges(limits: Mapping[str, tuple[float, float]]) -> Picture:
 
 @own_style
 def smooth_maximum(f: np.ndarray, logsumexp: np.ndarray) -> Picture:
-    """Log-sum-exp of the pair (f, 0) beside its maximum."""
+    """Log-sum-exp of the pair (f, 0) beside its maximum.
+
+    Args:
+        f: The first score of each pair, (N,).
+        logsumexp: The log-sum-exp of each pair, (N,).
+    """
     picture, ax = s.panels("Log-sum-exp runs just above the maximum and rounds off its corner.")
     s.curves(
         ax, f, {"LSE$(f_0, 0)$": logsumexp, "max$(f_0, 0)$": np.maximum(f, 0)}, [c.SOFTMAX, c.GREY]
@@ -45,7 +54,12 @@ def smooth_maximum(f: np.ndarray, logsumexp: np.ndarray) -> Picture:
 
 @own_style
 def log_softmax_errors(leads: np.ndarray, errors: Mapping[str, np.ndarray]) -> Picture:
-    """Each version's relative errors, (N, 2), for the leading and the trailing class."""
+    """Each version's relative errors, for the leading and the trailing class.
+
+    Args:
+        leads: How far the leading class is ahead, (N,), above 0.
+        errors: Relative errors, (N, 2), by the version's name. Column 0 is the leading class.
+    """
     alt = "Relative errors of three log-softmax versions; only the log1p one stays near rounding."
     picture, axes = s.panels(alt, 2, 3.2, sharey=True)
     for k, (ax, title) in enumerate(zip(axes, ["Leading class", "Trailing class"], strict=True)):

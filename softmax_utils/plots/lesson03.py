@@ -10,7 +10,11 @@ from .picture import Picture, own_style
 
 @own_style
 def negative_log(marked: ArrayLike) -> Picture:
-    """The graphs of log p and -log p, with the given probabilities marked."""
+    """The graphs of log p and -log p, with the given probabilities marked.
+
+    Args:
+        marked: The probabilities to mark, (N,), above 0.
+    """
     picture, ax = s.panels("Minus log p is zero at p = 1 and grows without bound towards p = 0.")
     p, points = np.geomspace(0.004, 1, 300), np.asarray(marked)
     s.curves(ax, p, {r"$-\log p_y$": -np.log(p), r"$\log p_y$": np.log(p)}, [c.SOFTMAX, c.GREY])
@@ -26,7 +30,13 @@ def negative_log(marked: ArrayLike) -> Picture:
 
 @own_style
 def likelihood(p: np.ndarray, likelihoods: np.ndarray, losses: np.ndarray) -> Picture:
-    """A likelihood and the mean loss that goes with it, each with its best point."""
+    """A likelihood and the mean loss that goes with it, each with its best point.
+
+    Args:
+        p: The candidate probabilities, (N,).
+        likelihoods: The likelihood of the data under each, (N,).
+        losses: The mean loss under each, (N,). The lowest sets the best point.
+    """
     picture, axes = s.panels("The likelihood peaks exactly where the mean loss is lowest.", 2, 2.6)
     for ax, y, name in zip(axes, [likelihoods, losses], ["likelihood", "mean loss"], strict=True):
         ax.plot(p, y, color=c.SOFTMAX, lw=2)
@@ -38,7 +48,13 @@ def likelihood(p: np.ndarray, likelihoods: np.ndarray, losses: np.ndarray) -> Pi
 
 @own_style
 def entropy_and_divergence(p: np.ndarray, cross_entropy: np.ndarray, entropy: float) -> Picture:
-    """Cross-entropy as a fixed floor with a divergence on top."""
+    """Cross-entropy as a fixed floor with a divergence on top.
+
+    Args:
+        p: The predicted probabilities of class 0, (N,).
+        cross_entropy: The cross-entropy at each, (N,).
+        entropy: The entropy of the target, which is the floor.
+    """
     picture, ax = s.panels("Cross-entropy is a bowl that touches a flat floor, the entropy.")
     ax.plot(p, cross_entropy, color=c.SOFTMAX, lw=2, label="cross-entropy $H(q, p)$")
     ax.fill_between(
@@ -52,7 +68,13 @@ def entropy_and_divergence(p: np.ndarray, cross_entropy: np.ndarray, entropy: fl
 
 @own_style
 def epsilon_ceiling(deficit: np.ndarray, exact: np.ndarray, with_epsilon: np.ndarray) -> Picture:
-    """The loss computed from scores, and with an epsilon inside the logarithm."""
+    """The loss computed from scores, and with an epsilon inside the logarithm.
+
+    Args:
+        deficit: How far the true class's score trails, (N,).
+        exact: The loss from scores at each deficit, (N,).
+        with_epsilon: The loss with an epsilon at each deficit, (N,).
+    """
     picture, ax = s.panels("The exact loss keeps rising; with an epsilon it goes flat.")
     s.curves(
         ax, deficit, {"from scores": exact, "with an epsilon": with_epsilon}, [c.SOFTMAX, c.BROKEN]
@@ -64,7 +86,13 @@ def epsilon_ceiling(deficit: np.ndarray, exact: np.ndarray, with_epsilon: np.nda
 
 @own_style
 def penalty(scale: np.ndarray, data_loss: np.ndarray, penalties: np.ndarray) -> Picture:
-    """The two parts of the objective as the weights are scaled up, and the best scale."""
+    """The two parts of the objective as the weights are scaled up, and the best scale.
+
+    Args:
+        scale: The factors that multiply the weights, (N,).
+        data_loss: The mean loss at each factor, (N,).
+        penalties: The penalty at each factor, (N,).
+    """
     picture, ax = s.panels("The mean loss falls, the penalty rises, and their sum has a minimum.")
     total = data_loss + penalties
     lines = {"objective $J$": total, "mean loss": data_loss, "penalty": penalties}

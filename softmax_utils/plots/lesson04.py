@@ -11,7 +11,12 @@ from .picture import Picture, own_style
 
 @own_style
 def weight_gradient(X: np.ndarray, slopes: np.ndarray) -> Picture:
-    """The product that turns the gradient of the scores into that of the weights."""
+    """The product that turns the gradient of the scores into that of the weights.
+
+    Args:
+        X: Examples, (N, D).
+        slopes: The gradient of the scores, ``(P - Y) / N``, (N, K).
+    """
     alt = "X transposed, D by N, times the score gradients, N by K, gives a D by K matrix."
     X, slopes = np.asarray(X), np.asarray(slopes)
     N, K = slopes.shape
@@ -24,7 +29,12 @@ def weight_gradient(X: np.ndarray, slopes: np.ndarray) -> Picture:
 
 @own_style
 def difference_errors(steps: np.ndarray, errors: Mapping[str, np.ndarray]) -> Picture:
-    """The error of numerical derivatives against their step."""
+    """The error of numerical derivatives against their step.
+
+    Args:
+        steps: The steps h, (N,), above 0.
+        errors: The relative error at each step, (N,), by the method's name.
+    """
     alt = "V-shaped error curves: rounding spoils small steps and curvature spoils large ones."
     picture, ax = s.panels(alt, height=3.1)
     s.curves(ax, steps, errors, [c.SOFTMAX, c.GREY, c.BROKEN])
@@ -37,7 +47,13 @@ def difference_errors(steps: np.ndarray, errors: Mapping[str, np.ndarray]) -> Pi
 def learning_speed(
     leads: np.ndarray, slopes: Mapping[str, np.ndarray], probabilities: Mapping[str, np.ndarray]
 ) -> Picture:
-    """Each loss's pull on the true score, and the true class's probability during descent."""
+    """Each loss's pull on the true score, and the true class's probability during descent.
+
+    Args:
+        leads: The leads of the true class, (N,).
+        slopes: The size of the slope at each lead, (N,), by the loss's name.
+        probabilities: The probability at each step, (steps,), by the same names in the same order.
+    """
     alt = "Squared error's slope vanishes when the model is badly wrong, so it recovers late."
     picture, (left, right) = s.panels(alt, 2)
     s.curves(left, leads, slopes, [c.SOFTMAX, c.BROKEN])

@@ -11,7 +11,13 @@ from .picture import Picture, own_style
 
 @own_style
 def loss_shapes(leads: np.ndarray, log_loss: np.ndarray, hinge: np.ndarray) -> Picture:
-    """Both losses against the lead of the true class."""
+    """Both losses against the lead of the true class.
+
+    Args:
+        leads: The leads of the true class, (N,), rising from below 0.
+        log_loss: The log-loss at each lead, (N,).
+        hinge: The hinge loss at each lead, (N,).
+    """
     picture, ax = s.panels("The hinge reaches zero at a lead of one; the log-loss only nears it.")
     s.curves(ax, leads, {"log-loss": log_loss, "hinge": hinge}, [c.SOFTMAX, c.SVM])
     ax.axvspan(0, 1, color=c.BAND, zorder=0)
@@ -28,7 +34,12 @@ def loss_shapes(leads: np.ndarray, log_loss: np.ndarray, hinge: np.ndarray) -> P
 
 @own_style
 def timings(sizes: np.ndarray, seconds: Mapping[str, Mapping[str, np.ndarray]]) -> Picture:
-    """For "softmax" and "svm", the time that each version takes against the number of rows."""
+    """For each loss, the time that each version takes against the number of rows.
+
+    Args:
+        sizes: The numbers of rows that were timed.
+        seconds: The time at each size, by ``"softmax"`` or ``"svm"``, then by the version's name.
+    """
     alt = "Time against the number of examples; vectorized code lies far below the loops."
     picture, _ = s.panels(alt, len(seconds), sharey=True)
     for ax, (loss, versions) in zip(picture.axes, seconds.items(), strict=True):
@@ -47,7 +58,12 @@ def timings(sizes: np.ndarray, seconds: Mapping[str, Mapping[str, np.ndarray]]) 
 
 @own_style
 def memory_layout(classes: np.ndarray, nanoseconds: Mapping[str, np.ndarray]) -> Picture:
-    """The cost of a row maximum for each number read, against the number of classes."""
+    """The cost of a row maximum for each number read, against the number of classes.
+
+    Args:
+        classes: The numbers of classes that were timed.
+        nanoseconds: The time per score for each of those, by the layout's name.
+    """
     picture, ax = s.panels("With few classes, row maxima are far cheaper in column-major order.")
     s.curves(ax, classes, nanoseconds, [c.INK, c.GREY])
     s.label(ax, x="classes $K$", y="nanoseconds per score", xscale="log", yscale="log")

@@ -17,7 +17,11 @@ from .picture import Picture, own_style
 
 @own_style
 def step_sizes(losses: Mapping[str, Sequence[float]]) -> Picture:
-    """The loss of each minibatch, in one panel for each run."""
+    """The loss of each minibatch, in one panel for each run.
+
+    Args:
+        losses: A run's loss at each step, by the panel's title.
+    """
     alt = "Minibatch losses: a small step size crawls, a good one falls, a large one thrashes."
     picture, _ = s.panels(alt, len(losses), 2.7, sharey=True)
     axes = picture.axes
@@ -31,7 +35,11 @@ def step_sizes(losses: Mapping[str, Sequence[float]]) -> Picture:
 
 @own_style
 def refinements(objectives: Mapping[str, Mapping[str, float]]) -> Picture:
-    """The objective that each method, a row, reached on each table, a column."""
+    """The objective that each method, a row, reached on each table, a column.
+
+    Args:
+        objectives: The final objective, above 0, by the method's name, then by the table's.
+    """
     alt = "A grid of the objective on each table, which mostly falls as methods are added."
     picture, ax = s.panels(alt, height=3.3)
     tables = list(next(iter(objectives.values())))
@@ -46,7 +54,11 @@ def refinements(objectives: Mapping[str, Mapping[str, float]]) -> Picture:
 
 @own_style
 def learning_curves(model: Model) -> Picture:
-    """Loss and accuracy by epoch, on the training data and any validation data."""
+    """Loss and accuracy by epoch, on the training data and any validation data.
+
+    Args:
+        model: A :class:`~softmax_utils.Model` that ran for at least one epoch.
+    """
     if not len(model.history["loss"]):
         raise ValueError(
             "the network stopped before its first epoch: it did no better than a guess"
@@ -66,7 +78,13 @@ def learning_curves(model: Model) -> Picture:
 
 @own_style
 def search(steps: Sequence[float], regs: Sequence[float], accuracy: np.ndarray) -> Picture:
-    """Validation accuracy, (step sizes, regs)."""
+    """Validation accuracy for each step size and strength of the penalty.
+
+    Args:
+        steps: The step sizes, one for each row.
+        regs: The strengths of the penalty, one for each column.
+        accuracy: From 0 to 1, shape ``(len(steps), len(regs))``.
+    """
     picture, ax = s.panels("Validation accuracy for each step size and regularization strength.")
     rows, columns = ([f"{value:g}" for value in values] for values in (steps, regs))
     best, labels = np.max(accuracy), {"title": "Validation accuracy", "x": "reg", "y": "step_size"}
@@ -76,7 +94,11 @@ def search(steps: Sequence[float], regs: Sequence[float], accuracy: np.ndarray) 
 
 @own_style
 def seeds(accuracy: Mapping[str, Sequence[float]]) -> Picture:
-    """For "softmax" and "svm", one dot for each seed and a line at their mean."""
+    """For each loss, one dot for each seed and a line at their mean.
+
+    Args:
+        accuracy: Each seed's accuracy, from 0 to 1, by ``"softmax"`` or ``"svm"``.
+    """
     picture, ax = s.panels("Validation accuracy of both losses, one dot for each seed.", height=2)
     for row, (loss, values) in enumerate(accuracy.items()):
         s.dots(ax, values, row + np.linspace(-0.2, 0.2, len(values)), s.LOSS_COLOURS[loss])
@@ -90,7 +112,12 @@ def seeds(accuracy: Mapping[str, Sequence[float]]) -> Picture:
 
 @own_style
 def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
-    """Counts, (true class, predicted class)."""
+    """The confusion matrix.
+
+    Args:
+        counts: Shape (K, K), with a row for each true class and a column for each predicted one.
+        names: The name of each of the K classes.
+    """
     picture, ax = s.panels(
         "The confusion matrix: a strong diagonal, and mix-ups among tops.", 1, 4.3
     )
@@ -103,7 +130,14 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
 
 @own_style
 def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10) -> Picture:
-    """Grey images, darkest at their largest pixel; the first `len(captions)` get a caption each."""
+    """Grey images on one scale, darkest at the largest pixel.
+
+    Args:
+        X: Square images as rows, (N, pixels), or any images as (N, height, width).
+        captions: One for each of the first images. The others get none.
+        alt: What the images show, for the alt text.
+        columns: How many images go in a row.
+    """
     X = np.atleast_2d(X)
     if not X.size:
         raise ValueError("there are no images to show")
@@ -129,7 +163,12 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
 
 @own_style
 def templates(W: np.ndarray, names: Sequence[str]) -> Picture:
-    """The weights of each class, (pixels, K), as an image."""
+    """The weights of each class as an image.
+
+    Args:
+        W: Weights, (pixels, K), for square images.
+        names: The name of each of the K classes.
+    """
     picture, ax = s.panels("Each class's weights as an image, resembling its garment.", height=3.4)
     limit = float(np.quantile(abs(W), 0.995)) or 1
     prepare(ax, charts.template_panel(len(names), 5, fixed=charts.templates(W, names, 5, limit)))

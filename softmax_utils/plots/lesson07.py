@@ -17,7 +17,11 @@ from .picture import Picture, own_style
 
 @own_style
 def reliability(tables: Mapping[str, Reliability]) -> Picture:
-    """One reliability diagram for each model. A dot's area grows with its share of the images."""
+    """One reliability diagram for each model. A dot's area grows with its share of the images.
+
+    Args:
+        tables: Each model's :class:`~softmax_utils.calibration.Reliability`, by the panel's title.
+    """
     alt = "Reliability diagrams: accuracy against confidence, with the ideal diagonal."
     picture, axes = s.panels(alt, len(tables), squeeze=False)
     for ax, (title, table) in zip(axes[0], tables.items(), strict=True):
@@ -28,7 +32,11 @@ def reliability(tables: Mapping[str, Reliability]) -> Picture:
 
 @own_style
 def relu(marked: ArrayLike) -> Picture:
-    """The graph of ReLU, with the given inputs marked."""
+    """The graph of ReLU, with the given inputs marked.
+
+    Args:
+        marked: The inputs to mark, (N,). They also set the range of the graph.
+    """
     picture, ax = s.panels("ReLU is flat at zero for negative inputs, then rises.", height=2.1)
     inputs = np.asarray(marked, dtype=float)
     reach = 1 + abs(inputs).max()
@@ -42,7 +50,14 @@ def relu(marked: ArrayLike) -> Picture:
 def network(
     W1: np.ndarray, W2: np.ndarray, layers: Mapping[str, ArrayLike], backwards: bool = False
 ) -> Picture:
-    """One example in a small network. `layers` holds x, A, H and the scores, or their gradients."""
+    """One example in a small network, with H hidden units.
+
+    Args:
+        W1: The first layer's weights, (D, H).
+        W2: The second layer's weights, (H, K).
+        layers: x (D,), A (H,), ReLU of A (H,) and the scores (K,), or their gradients, by title.
+        backwards: Point the arrows from the scores to the input, for gradients.
+    """
     values = [np.ravel(layer) for layer in layers.values()]
     said = "; ".join(f"{name} {charts.listed(layer)}" for name, layer in layers.items())
     most = max(map(len, values))

@@ -13,7 +13,13 @@ from .picture import Picture, own_style
 def score_scaling(
     widths: np.ndarray, spread: Mapping[str, np.ndarray], largest: Mapping[str, np.ndarray]
 ) -> Picture:
-    """The standard deviation of attention scores, and the largest weight, against d."""
+    """The standard deviation of attention scores, and the largest weight, against d.
+
+    Args:
+        widths: The numbers of components, d.
+        spread: The standard deviation at each width, by the curve's name.
+        largest: The mean largest weight at each width, by the same names in the same order.
+    """
     alt = "Unscaled scores spread as d grows and one weight takes all; scaled scores stay level."
     picture, (left, right) = s.panels(alt, 2)
     s.curves(left, widths, spread, [c.BROKEN, c.SOFTMAX])
@@ -26,7 +32,12 @@ def score_scaling(
 
 @own_style
 def attention_maps(weights: Mapping[str, np.ndarray], words: Sequence[str]) -> Picture:
-    """One matrix of weights, (queries, keys), for each kind of mask."""
+    """One matrix of attention weights for each kind of mask.
+
+    Args:
+        weights: From 0 to 1, (queries, keys), by the panel's title.
+        words: The word at each position. They name both the queries and the keys.
+    """
     picture, _ = s.panels("Attention weights under each mask; masked ones are zero.", len(weights))
     axes = picture.axes
     for ax, (title, values) in zip(axes, weights.items(), strict=True):
@@ -36,7 +47,12 @@ def attention_maps(weights: Mapping[str, np.ndarray], words: Sequence[str]) -> P
 
 @own_style
 def frequencies(p: np.ndarray, counted: Mapping[str, np.ndarray]) -> Picture:
-    """How often each class won under each kind of noise, beside softmax's probabilities."""
+    """How often each class won under each kind of noise, beside softmax's probabilities.
+
+    Args:
+        p: Softmax's probabilities, (K,).
+        counted: The share of the draws that each class won, (K,), by the name of the noise.
+    """
     alt = "Counts under Gumbel noise match softmax; counts under normal noise do not."
     picture, _ = s.panels(alt, 1 + len(counted), 2.5, sharey=True)
     axes, top = picture.axes, max(0.85, 1.14 * np.max([p, *counted.values()]))

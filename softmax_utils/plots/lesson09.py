@@ -14,7 +14,12 @@ from .picture import Picture, own_style
 
 @own_style
 def class_sizes(names: Sequence[str], counts: ArrayLike) -> Picture:
-    """How many examples each class has."""
+    """How many examples each class has.
+
+    Args:
+        names: The name of each of the K classes.
+        counts: The number of examples in each, (K,).
+    """
     counts = np.asarray(counts)
     alt = f"Bars of the examples in each class, from {counts.max()} down to {counts.min()}."
     picture, ax = s.panels(alt, height=2.3)
@@ -27,7 +32,12 @@ def class_sizes(names: Sequence[str], counts: ArrayLike) -> Picture:
 
 @own_style
 def recalls(names: Sequence[str], by_method: Mapping[str, ArrayLike]) -> Picture:
-    """The share of each class, a column, that each method, a row, finds."""
+    """The share of each class, a column, that each method, a row, finds.
+
+    Args:
+        names: The name of each of the K classes.
+        by_method: The recall of each class, from 0 to 1, (K,), by the method's name.
+    """
     alt = "A grid of the recall of each class, which is lower for the rare ones."
     picture, ax = s.panels(alt, 1, 0.9 + 0.5 * len(by_method))
     s.cells(

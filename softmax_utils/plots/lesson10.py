@@ -15,7 +15,12 @@ from .picture import Picture, own_style
 
 @own_style
 def token_losses(texts: Sequence[str], losses: np.ndarray) -> Picture:
-    """The loss of each character of each text, (batch, time). Beyond a text lies padding."""
+    """The loss of each character of each text. Beyond a text lies padding.
+
+    Args:
+        texts: One string for each row.
+        losses: An array, (batch, time).
+    """
     rows, columns = losses.shape
     alt = "A grid with one text in each row, and the loss of each of its characters."
     picture, ax = s.panels(alt, height=0.7 + 0.55 * rows)
@@ -38,7 +43,13 @@ def token_losses(texts: Sequence[str], losses: np.ndarray) -> Picture:
 def students(
     temperatures: Sequence[float], accuracy: Mapping[str, ArrayLike], from_labels: float
 ) -> Picture:
-    """Accuracy against the temperature of distillation, beside that of learning from labels."""
+    """Accuracy against the temperature of distillation, beside that of learning from labels.
+
+    Args:
+        temperatures: The temperatures that were tried.
+        accuracy: The accuracy at each of them, from 0 to 1, by the curve's name.
+        from_labels: The accuracy of a student that learned from the labels.
+    """
     alt = "Accuracy against temperature: it rises a little with the factor, and falls without it."
     picture, ax = s.panels(alt)
     s.curves(ax, temperatures, accuracy, [c.SOFTMAX, c.BROKEN])

@@ -23,7 +23,11 @@ def own_style(function: Callable[P, R]) -> Callable[P, R]:
 
 
 class Picture(Figure):
-    """A matplotlib figure with alt text. It never touches pyplot, so it needs no closing."""
+    """A matplotlib figure with alt text. It never touches pyplot, so it needs no closing.
+
+    Attributes:
+        alt (str): What the figure shows, in words. A notebook stores it with the image.
+    """
 
     def __init__(self, alt: str, height: float) -> None:
         super().__init__(figsize=(WIDTH, height), dpi=DPI, layout="constrained", facecolor="white")
@@ -31,11 +35,22 @@ class Picture(Figure):
 
     @own_style
     def savefig(self, *arguments: Any, **options: Any) -> None:
+        """Save the figure in matplotlib's default style, whatever yours is. The result is None.
+
+        Args:
+            *arguments: The path or open file to write to, as for matplotlib's ``Figure.savefig``.
+            **options: That method's options, such as ``format``, or ``dpi``, which is 200 by
+                default.
+        """
         super().savefig(*arguments, **options)
 
     @own_style
     def png(self) -> bytes:
-        """Quicker than savefig, which draws everything twice."""
+        """Draw the figure in memory. Quicker than savefig, which draws everything twice.
+
+        Returns:
+            The bytes of an RGB PNG file, at 200 pixels to the inch.
+        """
         canvas, file = FigureCanvasAgg(self), BytesIO()
         canvas.draw()
         Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB").save(file, "PNG")

@@ -46,26 +46,34 @@ def train(
         X: Finite numbers, (N, D): an array, nested lists, or a pandas or Arrow table.
         y: N labels of any one kind, such as integers or text.
         loss: ``"softmax"`` for cross-entropy, or ``"svm"`` for the multiclass hinge.
-        epochs: Passes over the data. By default 5, or enough for 1,000 steps. A network gets 20,
-            but stops where a trial run did best on held-out rows: at once, if it learned nothing.
+        epochs: Passes over the data. By default enough for 1,000 steps, and at least 5, or at least
+            20 for a network. The 7,000 training images of the Fashion-MNIST sample get 36 epochs of
+            28 steps. With this default, a network stops where a trial run did best on held-out
+            rows: at once, if it learned nothing. A number that you give is run in full.
         seed: Fixes the shuffling and the first weights.
         hidden: The width of a hidden ReLU layer, or None for a linear model.
         step_size: In a run of S steps, the first moves each rotated weight w by
             ``step_size * 0.1 * (abs(w) + 3 / S)``. Later steps fall linearly to zero.
-        reg: Adds ``reg * sum(W**2)`` to the loss; biases carry no penalty. By default 0.5 / N,
-            or 1 / N for two classes, as in scikit-learn. The SVM gets 1 / N, and a network
-            D / (25 N), but at most 0.001 and at least 0.5 / N.
-        batch_size: Rows per step, at most. By default 256 to 2,048, more for narrower tables; but
-            fewer if the ``epochs`` that you ask for would otherwise make under 200 steps.
+        reg: Adds ``reg * sum(W**2)`` to the loss; biases carry no penalty. By default a linear
+            softmax model gets 0.5 / N, or 1 / N for two classes, as in scikit-learn. A linear SVM
+            gets 1 / N. A network gets D / (25 N), cut to at most 0.001, then raised to at least
+            0.5 / N.
+        batch_size: Rows per step, at most; each epoch is split evenly. By default 200,000 // D, but
+            from 256 to 2,048, or from 512 for a network. If you give ``epochs``, that default is
+            cut to at most N * epochs / 200, rounded up, to make about 200 steps.
         label_smoothing: As in :func:`cross_entropy`; for the softmax loss only.
         class_weight: How much each row counts, by its label, as in scikit-learn. ``"balanced"``
             gives every class the same total; a dict leaves the labels that it omits at 1. Losses
             become weighted means, N in the default ``reg`` becomes the total weight, and the
-            probabilities tilt towards the heavier classes (lesson 09).
-        validation: ``(X, y)`` to measure after each epoch. It never affects the weights.
+            probabilities tilt towards the heavier classes (lesson 09). By default all weigh 1.
+        validation: ``(X, y)`` to measure after each epoch, for the model's ``history``. It never
+            affects the weights. By default only the training data is measured.
         progress: Show a progress bar.
         callback: Called with the number of steps taken and the model, before the first step and
-            after each one.
+            after each one. Its result is ignored. By default nothing is called.
+
+    Returns:
+        The trained :class:`Model`. ``len(model.history["loss"])`` is the number of epochs run.
 
     Raises:
         DivergenceError: If the weights explode, or the loss ends above twice that of equal

@@ -18,21 +18,40 @@ class Model:
     """What :func:`train` returns. Its methods take raw features, as ``train`` did.
 
     A data frame's columns are matched to those of training by name, in any order.
+
+    Attributes:
+        loss (str): ``"softmax"`` or ``"svm"``.
+        classes (numpy.ndarray): Your labels, sorted, (K,). Column k of the scores belongs to
+            ``classes[k]``.
+        weights (list[numpy.ndarray]): A float32 matrix for each layer: (D, K), or (D, H) and
+            (H, K) with H hidden units. The first acts on standardized features.
+        biases (list[numpy.ndarray]): A float32 vector for each layer: (K,), or (H,) and (K,).
+        standardize (Callable): Call it on an array, (N, D), to get those standardized features, in
+            float32. It uses the means and standard deviations of the training columns.
+        columns (list | None): The names of the training columns, or None if ``X`` had none.
+        history (dict[str, list[float]]): One value per epoch: ``"loss"`` and ``"accuracy"``,
+            averaged over its minibatches, and with validation data, ``"validation_loss"`` and
+            ``"validation_accuracy"``. No penalty is included.
     """
 
-    loss: str  #: ``"softmax"`` or ``"svm"``
-    classes: np.ndarray  #: your labels, sorted; column k of the scores belongs to ``classes[k]``
-    weights: list[np.ndarray]  #: a matrix for each layer; the first acts on standardized features
-    biases: list[np.ndarray]  #: a vector for each layer
-    standardize: Standardizer  #: call it on an array to get those standardized features
+    loss: str
+    classes: np.ndarray
+    weights: list[np.ndarray]
+    biases: list[np.ndarray]
+    standardize: Standardizer
     columns: list[Any] | None
-    #: One value per epoch: ``"loss"`` and ``"accuracy"``, averaged over its minibatches, and with
-    #: validation data, ``"validation_loss"`` and ``"validation_accuracy"``. No penalty is included.
     history: dict[str, list[float]] = field(default_factory=dict)
 
     @np.errstate(all="ignore")
     def scores(self, X: ArrayLike | Table) -> np.ndarray:
-        """The raw scores, (N, K)."""
+        """The score of each class, before any softmax.
+
+        Args:
+            X: Raw features, (N, D).
+
+        Returns:
+            A float32 array, (N, K).
+        """
         table, D = as_table(X, self.columns), len(self.weights[0])
         if table.shape[1] != D:
             raise ValueError(f"X has {table.shape[1]} columns, but had {D} in training")
@@ -45,11 +64,28 @@ class Model:
         return F
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The label with the highest score in each row, (N,)."""
+        """The label with the highest score in each row.
+
+        Args:
+            X: Raw features, (N, D).
+
+        Returns:
+            Your own labels, (N,), in the dtype of ``classes``.
+        """
         return self.classes[self.scores(X).argmax(axis=1)]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The probability of each class, (N, K). An SVM has none, and raises ValueError."""
+        """The probability of each class.
+
+        Args:
+            X: Raw features, (N, D).
+
+        Returns:
+            A float64 array, (N, K), whose rows sum to 1.
+
+        Raises:
+            ValueError: If the model is an SVM, which has no probabilities.
+        """
         if self.loss == "svm":
             raise ValueError(
                 "SVM scores are not probabilities: use scores(X), or train with loss='softmax'"
@@ -57,7 +93,15 @@ class Model:
         return softmax(self.scores(X).astype(np.float64))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The accuracy: the share of rows whose label is predicted correctly."""
+        """The accuracy: the share of rows whose label is predicted correctly.
+
+        Args:
+            X: Raw features, (N, D).
+            y: The N true labels, of the same kind as in training.
+
+        Returns:
+            A float from 0 to 1.
+        """
         predicted = self.predict(X)
         labels = as_user_labels(y, X, len(predicted))
         if isinstance(labels[0], str) != isinstance(self.classes[0], str):
@@ -65,21 +109,47 @@ class Model:
         return float(np.mean(predicted == labels))
 
     def encode(self, y: ArrayLike) -> np.ndarray:
-        """Your labels as column numbers, (N,), for ``cross_entropy`` or ``reliability``."""
+        """Your labels as column numbers, for ``cross_entropy`` or ``reliability``.
+
+        Args:
+            y: N labels, of the same kind as in training.
+
+        Returns:
+            Integers from 0 to K - 1, (N,), giving each label's place in ``classes``.
+
+        Raises:
+            ValueError: If a label was not among those of training.
+        """
         labels = as_user_labels(y, None, len(as_array(y, "y")))
         if unknown := set(labels.tolist()) - set(self.classes.tolist()):
             raise ValueError(f"the label {unknown.pop()!r} is not among the training labels")
         return np.searchsorted(self.classes, labels)
 
     def forward(self, Z: np.ndarray) -> list[np.ndarray]:
-        """The input of each layer, then the scores."""
+        """The forward pass. Unlike the methods above, it needs standardized features.
+
+        Args:
+            Z: The result of ``standardize``, (N, D).
+
+        Returns:
+            A list of the input of each layer, starting with ``Z``, then the scores, (N, K).
+        """
         inputs = [Z]
         if len(self.weights) == 2:
             inputs.append(np.maximum(0, Z @ self.weights[0] + self.biases[0]))
         return [*inputs, inputs[-1] @ self.weights[-1] + self.biases[-1]]
 
     def backward(self, inputs: list[np.ndarray], G: np.ndarray, reg: float) -> list[np.ndarray]:
-        """The gradients of the weights, then the biases, from that of the scores."""
+        """The backward pass, from the gradient of the scores.
+
+        Args:
+            inputs: The result of :meth:`forward`, without the scores.
+            G: The gradient of the loss with respect to the scores, (N, K).
+            reg: The strength of the L2 penalty on the weights.
+
+        Returns:
+            A list of the gradients of ``weights``, then of ``biases``, each in the same shape.
+        """
         slopes = [(G @ self.weights[1].T) * (inputs[1] > 0), G] if len(inputs) == 2 else [G]
         layers = zip(inputs, slopes, self.weights, strict=True)
         return [X.T @ dA + 2 * reg * W for X, dA, W in layers] + [dA.sum(axis=0) for dA in slopes]
