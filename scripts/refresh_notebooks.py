@@ -25,7 +25,8 @@ def without_timings(cell: NotebookNode) -> list[NotebookNode]:
     outputs = copy.deepcopy(cell.outputs)
     for output in outputs:
         if "timing" in cell.metadata.get("tags", []):
-            output.get("data", {}).pop("image/png", None)
+            for part in "data", "metadata":
+                output.get(part, {}).pop("image/png", None)
         for pattern, replacement in MASKS:
             if "text" in output and r"\1" not in replacement:  # training figures are not timings
                 output.text = re.sub(pattern, replacement, output.text)

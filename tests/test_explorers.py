@@ -176,7 +176,10 @@ def test_each_region_is_where_its_class_wins(seed):
 
 def test_a_moving_mark_lands_where_matplotlib_would_put_it():
     dot = Dots(3, -1, "#FF0000")
-    panels = [Panel((0, 1), (0, 1), alone=True), Panel((1, 9), (2, -4), fixed=[dot], to_scale=True)]
+    panels = [
+        Panel((0, 1), (0, 1)),
+        Panel((1, 9), (2, -4), fixed=[dot], to_scale=True, new_row=True),
+    ]
     png, layout = background(panels)
     rows, columns = np.nonzero(
         (np.asarray(Image.open(io.BytesIO(png)))[..., :3] == [255, 0, 0]).all(2)

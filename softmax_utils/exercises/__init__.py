@@ -42,14 +42,13 @@ def check(name: str, function: Function) -> Result:
         raise TypeError(f'pass the function itself, without calling it: check("{name}", {name})')
     if is_untouched(exercise, function):
         # The record stands, or running a fresh copy of a lesson would wipe it.
-        result = Result(f"{name}: not attempted yet. Edit the function, then run this cell again.")
+        result = Result(f"{name}: not attempted yet. Edit the function, then run the check again.")
     else:
         record.write(name, record.FAILED)  # in case the answer takes the kernel down with it
         result = explain(exercise, function, examine(exercise, function))
         if trouble := record.write(name, record.PASSED if result else record.FAILED):
             result = replace(result, prose=f"{result.prose}\n{trouble}")
-    hints = [(f"Hint {number}", Note(text)) for number, text in enumerate(exercise.hints, start=1)]
-    return replace(result, folded=[*hints, ("Solution", solution(name))])
+    return replace(result, folded=folded_help(name))
 
 
 def hint(name: str) -> Note:
@@ -103,6 +102,11 @@ def progress(lesson: int | None = None) -> Note:
         prose += f" Next: lesson {lesson + 1:02}."
     rows = (f"{n:02}  {name:<26}{state}" for (n, name), state in states.items())
     return Note(prose, "\n".join(rows))
+
+
+def folded_help(name: str) -> list[tuple[str, Note]]:
+    hints = enumerate(_find(name).hints, start=1)
+    return [*((f"Hint {n}", Note(text)) for n, text in hints), ("Solution", solution(name))]
 
 
 def _find(name: str) -> Exercise:

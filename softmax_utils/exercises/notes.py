@@ -36,16 +36,10 @@ class Note:
         return self.message
 
     def _repr_html_(self) -> str:
-        # <details> opens with no kernel and no script.
-        folds = "".join(
-            f'<details style="margin-top: 0.3em"><summary style="cursor: pointer">{escape(title)}'
-            f'</summary><div style="margin: 0.3em 1.1em">{note._body()}</div></details>'
-            for title, note in self.folded
-        )
         return (
             '<div class="tex2jax_ignore mathjax_ignore" '
             f'style="border-left: 4px solid {self.colour}; padding: 0.3em 0.8em">'
-            f"{self._body()}{folds}</div>"
+            f"{self._body()}{folds(self.folded)}</div>"
         )
 
     def _body(self) -> str:
@@ -68,3 +62,12 @@ class Result(Note):
 
     def __bool__(self) -> bool:
         return self.passed
+
+
+def folds(notes: Sequence[tuple[str, Note]]) -> str:
+    """Each note under its title. <details> opens with no kernel and no script."""
+    return "".join(
+        f'<details style="margin-top: 0.3em"><summary style="cursor: pointer">{escape(title)}'
+        f'</summary><div style="margin: 0.3em 1.1em">{note._body()}</div></details>'
+        for title, note in notes
+    )

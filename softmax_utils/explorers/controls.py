@@ -32,8 +32,11 @@ class Control(NamedTuple):
             return self.stops.index(value)
         return int(np.argmin(np.abs(np.subtract(self.stops, value))))
 
+    def text(self, value: Any) -> str:
+        return value if isinstance(value, str) else format(value, "g")
+
     def reading(self, value: Any) -> str:
-        return f"{self.name}: {value if isinstance(value, str) else format(value, 'g')}"
+        return f"{self.name}: {self.text(value)}"
 
 
 def slider(name: str, start: float, low: float, high: float, step: float) -> Control:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ def time_lapse(data: Dataset, **settings: Any) -> Explorer:
         **settings: Passed to :func:`~softmax_utils.train`. Do not give ``hidden`` or ``callback``.
     """
     snapshots, names = _snapshots(data, settings), data.class_names
-    last = max(snapshots)
+    last, half = max(snapshots), ceil(len(names) / 2)
     key = [
         Line([], [], c.SOFTMAX, name="validation"),
         Line([], [], c.SOFTMAX, 2, DASHED, "training"),
@@ -51,7 +52,7 @@ def time_lapse(data: Dataset, **settings: Any) -> Explorer:
         about="Weight templates, accuracy and confusion at one step of training.",
         controls={"step": Control("Step", 0, list(snapshots), exact=False)},
         panels=[
-            template_panel(len(names), len(names), alone=True, height=1.1),
+            *[template_panel(half, half, height=1.1)] * 2,
             Panel(
                 (0, np.log1p(last)),
                 (0, 1.1),
@@ -61,6 +62,7 @@ def time_lapse(data: Dataset, **settings: Any) -> Explorer:
                 fixed=key,
                 width=1.5,
                 height=2.5,
+                new_row=True,
             ),
             grid_panel(names, [""] * len(names), x="predicted (same order)", y="true class"),
         ],
@@ -105,9 +107,11 @@ def _moment(snapshots: dict[int, Snapshot], names: Sequence[str], step: int) -> 
         Dots(x[-1], now.validation),
         note(said, 0.03, align="left"),
     ]
-    pictures = templates(now.W, names, len(names), float(np.quantile(abs(now.W), 0.995)) or 1)
+    half, limit = ceil(len(names) / 2), float(np.quantile(abs(now.W), 0.995)) or 1
+    halves = slice(half), slice(half, None)  # so that a phone can stack them
+    pictures = [templates(now.W[:, part], names[part], half, limit) for part in halves]
     return Frame(
-        [pictures, curves, cells(now.confusion, (0, 0.8), form="")],
+        [*pictures, curves, cells(now.confusion, (0, 0.8), form="")],
         f"Training accuracy {now.training:.1%}, {said}.",
     )
 

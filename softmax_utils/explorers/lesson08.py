@@ -1,6 +1,7 @@
 """Explorers for lesson 08: attention and sampling."""
 
 from functools import partial
+from textwrap import wrap
 
 import numpy as np
 
@@ -126,7 +127,8 @@ def _sample(
     text, first = "".join(alphabet[k] for k in codes).strip(), (opening[0], opening[1], order)
     kept, model = P[first], softmax(scores[first])
     outline = Line(np.arange(len(model) + 1).repeat(2)[1:-1] - 0.5, model.repeat(2), c.GREY, 1)
+    lines = [note(line, y=1.2 - 0.12 * i, size=10.5) for i, line in enumerate(wrap(text, 38)[:2])]
     return Frame(
-        [[*bars(kept, (0, 1.04), "", c.SOFTMAX), outline, note(text, y=1.1, size=10.5)]],
+        [[*bars(kept, (0, 1.04), "", c.SOFTMAX), outline, *lines]],
         f"Characters kept: {np.count_nonzero(kept)}, the likeliest at {kept[0]:.2f}. Text: {text}.",
     )

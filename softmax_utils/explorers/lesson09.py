@@ -27,7 +27,7 @@ def correcting_shares(
         shares: Each class's share of the training data, (K,). They are above 0 and sum to 1.
         names: The name of each of the K classes.
     """
-    mixes = ["long-tailed\ndata", "balanced\ndata"]
+    mixes = ["long\ntail", "balanced"]
     return Explorer(
         about="The recall of each class, and the accuracy on long-tailed and on balanced data.",
         controls={"strength": slider("Correction", 0, 0, 3, 0.1)},

@@ -80,4 +80,4 @@ class Panel(NamedTuple):
     to_scale: bool = False  # a unit is as long across as it is up
     width: float = 1  # against the others in its row
     height: float = 2.7  # inches, with its labels
-    alone: bool = False  # it has a row to itself
+    new_row: bool = False  # it starts a row, under the panels before it

@@ -14,6 +14,7 @@ from ..probabilities import softmax
 from . import style as s
 from .paint import prepare
 from .picture import Picture, own_style
+from .wording import pairs
 
 
 @own_style
@@ -46,6 +47,7 @@ def exponential(scores: ArrayLike) -> Picture:
         place = score, np.exp(score)
         ax.annotate(f"{place[1]:.2f}", place, (-4, 7), textcoords="offset points", ha="right")
     s.label(ax, x="score $f$", y="$e^f$", ylim=(0, None))
+    picture.tell("Marked", pairs([f"score {score:g}" for score in marked], np.exp(marked)))
     return picture
 
 
@@ -139,5 +141,9 @@ def probability_maps(
         colours[..., 3] = np.clip(0.45 * (K * P.max(axis=2) - 1) / (K - 1), 0, 1)
         extent = (*spans[0], *spans[1])
         ax.imshow(colours, origin="lower", extent=extent, aspect="auto", interpolation="bilinear")
+        shares = np.bincount(P.argmax(axis=2).ravel(), minlength=K) / 240**2
+        picture.tell(
+            f"{title}, shares of the plane", pairs(charts.class_names(K), shares, "{:.0%}")
+        )
     s.legend(picture)
     return picture

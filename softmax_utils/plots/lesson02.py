@@ -9,7 +9,7 @@ from ..marks import colours as c
 from ..marks.lessons import exp_zones
 from . import style as s
 from .paint import paint
-from .picture import Picture, own_style
+from .picture import Picture, is_narrow, own_style
 
 
 @own_style
@@ -20,16 +20,19 @@ def exp_ranges(limits: Mapping[str, tuple[float, float]]) -> Picture:
         limits: The lowest and the highest such score, by the dtype's name.
     """
     picture, ax = s.panels("The range of scores that exp can take in each type of float.", 1, 2.4)
-    s.label(ax, x="score $f$", xlim=(-1000, 1000), ylim=(len(limits) - 0.5, -1.1))
+    reach, top = (1400, -1.5) if is_narrow() else (1000, -1.1)
+    s.label(ax, x="score $f$", xlim=(-reach, reach), ylim=(len(limits) - 0.5, top))
     ax.set_yticks(range(len(limits)), list(limits))
     for row, (low, high) in enumerate(limits.values()):
-        paint(ax, exp_zones((-1000, low, high, 1000), (row - 0.375, row + 0.375)))
+        paint(ax, exp_zones((-reach, low, high, reach), (row - 0.375, row + 0.375)))
         ax.text(low - 12, row, charts.number(low, "{:.2f}"), ha="right", va="center")
         ax.text(high + 12, row, f"{high:.2f}", va="center")
+        picture.tell(list(limits)[row], f"from {charts.number(low)} to {high:.2f}")
+    gap = "\n" if is_narrow() else " "
     for x, text in [
-        (0.12, "$e^f$ underflows to 0"),
+        (0.15, f"$e^f$ underflows{gap}to 0"),
         (0.5, "usable"),
-        (0.88, "$e^f$ overflows to inf"),
+        (0.85, f"$e^f$ overflows{gap}to inf"),
     ]:
         ax.text(x, 0.96, text, transform=ax.transAxes, ha="center", va="top", size=9.5)
     return picture
@@ -69,7 +72,7 @@ def log_softmax_errors(leads: np.ndarray, errors: Mapping[str, np.ndarray]) -> P
         s.curves(ax, leads, shown, [c.BROKEN, c.INK, c.SOFTMAX])
         ax.lines[-1].set_linestyle("-")
         ax.lines[0].set(lw=4, alpha=0.6)
-        s.label(ax, title, "lead", "" if k else "relative error", xscale="log", yscale="log")
+        s.label(ax, title, "lead", "relative error", shared=True, xscale="log", yscale="log")
     axes[0].set_yticks(
         [1e-16, 1e-12, 1e-8, 1e-4, 1],
         ["$10^{-16}$", "$10^{-12}$", "$10^{-8}$", "$10^{-4}$", "1 or more"],

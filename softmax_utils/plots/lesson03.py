@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from ..marks import colours as c
 from . import style as s
 from .picture import Picture, own_style
+from .wording import pairs
 
 
 @own_style
@@ -24,6 +25,7 @@ def negative_log(marked: ArrayLike) -> Picture:
         ax.annotate(f"{place[1]:.2f}", place, (6, 5), textcoords="offset points")
     ax.axhline(0, color=c.PALE, zorder=0)
     s.label(ax, x="probability of the true class, $p_y$", y="value", xlim=(0, 1.03))
+    picture.tell("Marked losses", pairs([f"at {p:.3g}" for p in points], -np.log(points)))
     s.legend(picture)
     return picture
 
@@ -62,6 +64,7 @@ def entropy_and_divergence(p: np.ndarray, cross_entropy: np.ndarray, entropy: fl
     )
     ax.fill_between(p, 0, entropy, color=c.PALE, lw=0, label="entropy $H(q)$")
     s.label(ax, x="predicted probability $p_0$", y="nats", xlim=(0, 1), ylim=(0, None))
+    picture.tell("The entropy", f"{entropy:.3f}")
     s.legend(picture)
     return picture
 

@@ -48,7 +48,8 @@ def timings(sizes: np.ndarray, seconds: Mapping[str, Mapping[str, np.ndarray]]) 
             ax,
             s.LOSS_NAMES[loss],
             "examples $N$",
-            "seconds" * (ax is picture.axes[0]),
+            "seconds",
+            shared=True,
             xscale="log",
             yscale="log",
         )

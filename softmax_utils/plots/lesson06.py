@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
+from textwrap import fill
 
 import numpy as np
 from matplotlib.artist import setp
@@ -12,7 +13,8 @@ from ..marks import colours as c
 from ..training import Model
 from . import style as s
 from .paint import paint, prepare
-from .picture import Picture, own_style
+from .picture import Picture, is_narrow, own_style
+from .wording import table
 
 
 @own_style
@@ -28,7 +30,7 @@ def step_sizes(losses: Mapping[str, Sequence[float]]) -> Picture:
     for ax, (title, values) in zip(axes, losses.items(), strict=True):
         ax.plot(values, color=c.SOFTMAX, lw=0.8)
         ax.axhline(values[0], color=c.GREY, ls=":")
-        s.label(ax, title, "step", "minibatch loss" * (ax is axes[0]), yscale="log")
+        s.label(ax, title, "step", "minibatch loss", shared=True, yscale="log")
     axes[0].yaxis.set_major_formatter("{x:g}")
     return picture
 
@@ -49,6 +51,12 @@ def refinements(objectives: Mapping[str, Mapping[str, float]]) -> Picture:
     prepare(ax, charts.grid_panel(methods, tables, title=title, x="table"))
     excess = J / J.min(axis=0) - 1
     paint(ax, charts.coloured_cells(J, c.shades(c.SHORTFALL, excess / (excess + 0.5)), "{:,.3f}"))
+    for text, value in zip(ax.texts, J.flat, strict=True):
+        if value >= 1000:  # its decimals would not fit
+            text.set_text(f"{value:,.0f}")
+    picture.tell(title, table(methods, tables, J, "{:,.3f}"))
+    if is_narrow():
+        ax.set_yticklabels([fill(method, 13) for method in methods])
     return picture
 
 
@@ -102,11 +110,13 @@ def seeds(accuracy: Mapping[str, Sequence[float]]) -> Picture:
     picture, ax = s.panels("Validation accuracy of both losses, one dot for each seed.", height=2)
     for row, (loss, values) in enumerate(accuracy.items()):
         s.dots(ax, values, row + np.linspace(-0.2, 0.2, len(values)), s.LOSS_COLOURS[loss])
-        ax.plot([np.mean(values)] * 2, [row - 0.35, row + 0.35], color=c.INK)
+        ax.vlines(np.mean(values), row - 0.35, row + 0.35, color=c.INK)
+        picture.tell(s.LOSS_NAMES[loss], charts.listed(values, "{:.1%}"))
     s.label(ax, x="validation accuracy", ylim=(len(accuracy) - 0.4, -0.6))
     ax.set_yticks(range(len(accuracy)), [s.LOSS_NAMES[loss] for loss in accuracy])
     ax.xaxis.set_major_formatter("{x:.1%}")
     ax.margins(x=0.3)
+    ax.locator_params(axis="x", nbins=4 if is_narrow() else 9)
     return picture
 
 
@@ -124,7 +134,7 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
     form = "{:.2f}" if np.mod(counts, 1).any() else "{:.0f}"
     limits = 0, np.max(counts) / 2 or 1
     s.cells(ax, names, names, counts, limits, form, x="predicted class", y="true class")
-    setp(ax.get_xticklabels(), rotation=30, ha="right")
+    setp(ax.get_xticklabels(), rotation=45 if is_narrow() else 30, ha="right")
     return picture
 
 
@@ -142,14 +152,17 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
     if not X.size:
         raise ValueError("there are no images to show")
     captions = [captions] if isinstance(captions, str) else [str(text) for text in captions]
-    rows, lines = (
-        ceil(len(X) / columns),
-        1 + max((text.count("\n") for text in captions), default=0),
-    )
-    height = rows * min(1, 7 / columns) + ceil(len(captions) / columns) * (0.15 * lines + 0.1)
-    picture, _ = s.panels(alt, min(columns, len(X)), height, nrows=rows)
+    places = np.arange(ceil(len(X) / columns) * columns).reshape(-1, columns)[:, : len(X)]
+    if is_narrow() and places.shape[1] % 2 == 0:  # the right half goes under the left
+        places = np.vstack(np.hsplit(places, 2))
+    (rows, across), captioned = places.shape, (places < len(captions)).any(axis=1).sum()
+    lines = 1 + max((text.count("\n") for text in captions), default=0)
+    height = rows * min(1, 7 / columns) + captioned * (0.15 * lines + 0.1)
+    picture, _ = s.panels(alt, across, height, nrows=rows)
+    if captions:
+        picture.tell("The captions", "; ".join(captions))
     span = float(X.min()), float(X.max())
-    for index, ax in enumerate(picture.axes):
+    for index, ax in zip(places.flat, picture.axes, strict=True):
         ax.set(xticks=[], yticks=[], visible=index < len(X))
         ax.spines[:].set(visible=True, color=c.PALE)
         if index < len(X):
@@ -171,7 +184,10 @@ def templates(W: np.ndarray, names: Sequence[str]) -> Picture:
     """
     picture, ax = s.panels("Each class's weights as an image, resembling its garment.", height=3.4)
     limit = float(np.quantile(abs(W), 0.995)) or 1
-    prepare(ax, charts.template_panel(len(names), 5, fixed=charts.templates(W, names, 5, limit)))
+    across = 4 if is_narrow() else 5
+    tiles = charts.templates(W, names, across, limit)
+    prepare(ax, charts.template_panel(len(names), across, fixed=tiles))
+    picture.tell("", f"The colours run from blue at −{limit:.2g} to red at {limit:.2g}")
     colours = LinearSegmentedColormap.from_list("signed", c.SIGNED)
     scale = ax.scatter([], [], c=[], cmap=colours, vmin=-limit, vmax=limit)
     picture.colorbar(scale, label="weight", shrink=0.8)

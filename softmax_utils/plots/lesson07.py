@@ -12,7 +12,8 @@ from ..marks.kinds import Panel, Text
 from ..marks.lessons import reliability_bins, reliability_panel
 from . import style as s
 from .paint import paint, prepare
-from .picture import Picture, own_style
+from .picture import Picture, is_narrow, own_style
+from .wording import pairs, table
 
 
 @own_style
@@ -23,10 +24,12 @@ def reliability(tables: Mapping[str, Reliability]) -> Picture:
         tables: Each model's :class:`~softmax_utils.calibration.Reliability`, by the panel's title.
     """
     alt = "Reliability diagrams: accuracy against confidence, with the ideal diagonal."
-    picture, axes = s.panels(alt, len(tables), squeeze=False)
-    for ax, (title, table) in zip(axes[0], tables.items(), strict=True):
+    picture, _ = s.panels(alt, len(tables))
+    for ax, (title, bins) in zip(picture.axes, tables.items(), strict=True):
         prepare(ax, reliability_panel(title))
-        paint(ax, reliability_bins(table, c.SVM if "SVM" in title else c.SOFTMAX))
+        paint(ax, reliability_bins(bins, c.SVM if "SVM" in title else c.SOFTMAX))
+        at = [f"at confidence {confidence:.2f}" for confidence in bins.confidence]
+        picture.tell(title, f"ECE {bins.error:.3f}. Accuracy {pairs(at, bins.accuracy)}")
     return picture
 
 
@@ -43,6 +46,7 @@ def relu(marked: ArrayLike) -> Picture:
     ax.plot([-reach, 0, reach], [0, 0, reach], color=c.SOFTMAX, lw=2)
     s.dots(ax, inputs, np.maximum(0, inputs))
     s.label(ax, x="input $A$", y=r"output $\max(0, A)$")
+    picture.tell("Marked inputs", charts.listed(inputs))
     return picture
 
 
@@ -65,21 +69,32 @@ def network(
     prepare(ax, Panel((-0.3, 3.3), (-most / 2, most / 2 + 0.25), look="bare"))
     heights = [(len(layer) - 1) / 2 - np.arange(len(layer)) for layer in values]
 
+    diameter = 30 if is_narrow() else 40  # points
+    gap = diameter / 2 + 2
+
     def link(column: int, start: int, end: int, words: str, share: float) -> None:
         ends = np.array([[column, heights[column][start]], [column + 1, heights[column + 1][end]]])
-        arrow = {"arrowstyle": "<|-" if backwards else "-|>", "shrinkA": 22, "shrinkB": 22}
+        arrow = {"arrowstyle": "<|-" if backwards else "-|>", "shrinkA": gap, "shrinkB": gap}
         ax.annotate("", ends[1], ends[0], arrowprops=arrow | {"color": c.GREY})
         x, y = ends[0] + share * (ends[1] - ends[0])
-        ax.text(x, y, words, ha="center", va="center", size=9.5, backgroundcolor="white")
+        backing = {"color": "white", "pad": 1}
+        ax.text(x, y, words, ha="center", va="center", size=9.5, bbox=backing)
 
-    for column, W in (0, W1), (2, W2):
+    for column, W, which in (0, W1, "First"), (2, W2, "Second"):
+        picture.tell(f"{which} weights", table([""] * len(W), [], W, "{:g}"))
         for (start, end), weight in np.ndenumerate(W):
-            link(column, start, end, "× " + charts.number(weight, "{:g}"), 0.33)
+            link(
+                column,
+                start,
+                end,
+                "× " + charts.number(weight, "{:g}"),
+                0.4 if is_narrow() else 0.33,
+            )
     for unit in range(len(values[1])):
         link(1, unit, unit, "× slope" if backwards else "ReLU", 0.5)
     for column, (name, layer) in enumerate(zip(layers, values, strict=True)):
         ax.text(column, most / 2 + 0.05, name, ha="center", size=10.5, parse_math=False)
         for value, height in zip(layer, heights[column], strict=True):
-            s.dots(ax, column, height, c.USABLE if value else c.PALE, ms=40)
+            s.dots(ax, column, height, c.USABLE if value else c.PALE, ms=diameter)
             paint(ax, [Text(column, height, charts.number(round(value, 2), "{:g}"), size=10.5)])
     return picture

@@ -39,9 +39,10 @@ def attention_maps(weights: Mapping[str, np.ndarray], words: Sequence[str]) -> P
         words: The word at each position. They name both the queries and the keys.
     """
     picture, _ = s.panels("Attention weights under each mask; masked ones are zero.", len(weights))
-    axes = picture.axes
-    for ax, (title, values) in zip(axes, weights.items(), strict=True):
-        s.cells(ax, words, words, values, (0, 1), title=title, x="key", y="query" * (ax is axes[0]))
+    for ax, (title, values) in zip(picture.axes, weights.items(), strict=True):
+        s.cells(
+            ax, words, words, values, (0, 1), title=title, x="key", y=s.at_the_left(ax, "query")
+        )
     return picture
 
 
@@ -57,6 +58,6 @@ def frequencies(p: np.ndarray, counted: Mapping[str, np.ndarray]) -> Picture:
     picture, _ = s.panels(alt, 1 + len(counted), 2.5, sharey=True)
     axes, top = picture.axes, max(0.85, 1.14 * np.max([p, *counted.values()]))
     for ax, (title, values) in zip(axes, {"Softmax": p, **counted}.items(), strict=True):
-        names, y = [str(k) for k in range(len(p))], "share" * (ax is axes[0])
+        names, y = [str(k) for k in range(len(p))], s.at_the_left(ax, "share")
         s.bars(ax, names, values, title, y, (0, top), "{:.3f}", x="class")
     return picture

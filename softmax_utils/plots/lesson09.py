@@ -1,15 +1,18 @@
 """Figures for lesson 09: classes of very different sizes."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import fill
 
 import numpy as np
+from matplotlib.artist import setp
 from numpy.typing import ArrayLike
 
 from ..marks import charts
 from ..marks import colours as c
 from . import style as s
 from .paint import paint, prepare
-from .picture import Picture, own_style
+from .picture import Picture, is_narrow, own_style
+from .wording import pairs
 
 
 @own_style
@@ -27,6 +30,9 @@ def class_sizes(names: Sequence[str], counts: ArrayLike) -> Picture:
     prepare(ax, charts.bar_panel(names, y="training images", limits=limits))
     paint(ax, charts.bars(counts, limits, "{:.0f}", c.SOFTMAX))
     ax.tick_params(labelsize=8.5)
+    picture.tell("", pairs(names, counts, "{:.0f}"))
+    if is_narrow():
+        setp(ax.get_xticklabels(), rotation=45, ha="right")
     return picture
 
 
@@ -39,15 +45,13 @@ def recalls(names: Sequence[str], by_method: Mapping[str, ArrayLike]) -> Picture
         by_method: The recall of each class, from 0 to 1, (K,), by the method's name.
     """
     alt = "A grid of the recall of each class, which is lower for the rare ones."
-    picture, ax = s.panels(alt, 1, 0.9 + 0.5 * len(by_method))
-    s.cells(
-        ax,
-        list(by_method),
-        names,
-        np.array([*by_method.values()]),
-        (0, 1),
-        "{:.0%}",
-        title="Recall",
-    )
-    ax.tick_params(axis="x", labelsize=8)
+    methods, shares = list(by_method), np.array([*by_method.values()])
+    if is_narrow():
+        picture, ax = s.panels(alt, 1, 1 + 0.28 * len(names))
+        methods = [fill(method, 10) for method in methods]
+        s.cells(ax, names, methods, shares.T, (0, 1), "{:.0%}", title="Recall")
+    else:
+        picture, ax = s.panels(alt, 1, 0.9 + 0.5 * len(methods))
+        s.cells(ax, methods, names, shares, (0, 1), "{:.0%}", title="Recall")
+        ax.tick_params(axis="x", labelsize=8)
     return picture

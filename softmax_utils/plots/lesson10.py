@@ -11,6 +11,7 @@ from ..marks.kinds import Mark, Pixels, Text
 from . import style as s
 from .paint import paint, prepare
 from .picture import Picture, own_style
+from .wording import table
 
 
 @own_style
@@ -36,6 +37,7 @@ def token_losses(texts: Sequence[str], losses: np.ndarray) -> Picture:
             Text(t, row + 0.22, f"{loss:.2f}", colour),
         ]
     paint(ax, marks)
+    picture.tell("", table([text.strip() for text in texts], [], losses, "{:.2f}"))
     return picture
 
 
@@ -55,6 +57,7 @@ def students(
     s.curves(ax, temperatures, accuracy, [c.SOFTMAX, c.BROKEN])
     ax.axhline(from_labels, color=c.GREY, ls=":", label="from the labels")
     s.label(ax, x="temperature $T$", y="validation accuracy", xticks=temperatures)
+    picture.tell("From the labels", f"{from_labels:.3f}")
     ax.yaxis.set_major_formatter("{x:.1%}")
     s.legend(picture)
     return picture

@@ -1,7 +1,8 @@
 """The two pictures of an explorer: the background of its live frames, and its still."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import chain
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
@@ -9,10 +10,11 @@ from matplotlib.figure import FigureBase
 from ..marks.kinds import Mark, Panel
 from ..marks.svg import Layout
 from .paint import paint, prepare, tidy
-from .picture import DPI, SHOWN_WIDTH, Picture, own_style
-from .style import legend
+from .picture import DPI, NARROW_WIDTH, WIDTH, Picture, is_narrow, own_style
+from .style import STACKED, legend
 
 TITLE = 0.3  # inches, for a case's title or the legend
+SQUEEZE = 0.8  # how far a panel may shrink on a phone
 
 
 @own_style
@@ -25,7 +27,7 @@ def background(panels: Sequence[Panel]) -> tuple[bytes, Layout]:
     png, height, zoom = picture.png(), picture.bbox.height, 100 / DPI
     boxes = [(b.x0, height - b.y1, b.width, b.height) for b in (ax.bbox for ax in axes)]
     shown = [(zoom * x, zoom * y, zoom * w, zoom * h) for x, y, w, h in boxes]
-    return png, Layout(SHOWN_WIDTH, zoom * height, shown)
+    return png, Layout(round(zoom * picture.bbox.width), zoom * height, shown)
 
 
 @own_style
@@ -36,8 +38,12 @@ def still(
     side_by_side: bool,
 ) -> Picture:
     """Each case under its title: as a column of panels, or else as the whole explorer."""
-    rows = [[panel] for panel in panels] if side_by_side else _rows(panels)
-    squeeze = 0.85 if len(cases) > 1 and (len(rows) > 1 or not side_by_side) else 1
+    if side_by_side and is_narrow():  # each case gets a row, and its panels the room they had
+        side_by_side, rows = False, _wrapped([(panel, 1 / len(cases)) for panel in panels])
+    else:
+        rows = [[panel] for panel in panels] if side_by_side else _rows(panels)
+    is_tall = len(cases) > 1 and (len(rows) > 1 or not side_by_side)
+    squeeze = 0.85 if is_tall and not is_narrow() else 1
     height = (squeeze * _height(rows) + TITLE) * (1 if side_by_side else len(cases))
     picture = Picture(alt, height + TITLE * _has_legend(panels))
     shape = (1, len(cases)) if side_by_side else (len(cases), 1)
@@ -53,8 +59,29 @@ def still(
 
 
 def _rows(panels: Sequence[Panel]) -> list[list[Panel]]:
-    runs = groupby(enumerate(panels), lambda pair: pair[0] if pair[1].alone else None)
-    return [[panel for _, panel in run] for _, run in runs]
+    rows: list[list[Panel]] = []
+    for panel in panels:
+        if panel.new_row or not rows:
+            rows.append([])
+        rows[-1].append(panel)
+    if not is_narrow():
+        return rows
+    shares = ([(p, p.width / sum(other.width for other in row)) for p in row] for row in rows)
+    return [part for row in shares for part in _wrapped(row)]
+
+
+def _wrapped(panels: list[tuple[Panel, float]]) -> list[list[Panel]]:
+    """Rows that fit a phone, given the share of a desktop's width that each panel has."""
+    rows: list[list[Panel]] = []
+    room = 0.0
+    for panel, share in panels:
+        inches = SQUEEZE * share * WIDTH
+        if inches > room:
+            rows.append([])
+            room = NARROW_WIDTH
+        rows[-1].append(panel._replace(height=min(panel.height, STACKED)))
+        room -= inches
+    return rows
 
 
 def _height(rows: list[list[Panel]]) -> float:
@@ -66,13 +93,12 @@ def _has_legend(panels: Sequence[Panel]) -> bool:
 
 
 def _lay_out(figure: FigureBase, rows: list[list[Panel]]) -> list[Axes]:
-    grid = figure.add_gridspec(len(rows), height_ratios=[row[0].height for row in rows])
-    axes = []
-    for index, row in enumerate(rows):
+    heights, axes = [row[0].height for row in rows], []
+    strips: Any = figure.subfigures(len(rows), height_ratios=heights) if rows[1:] else [figure]
+    for strip, row in zip(strips, rows, strict=True):
         widths = [panel.width for panel in row]
-        cells = grid[index].subgridspec(1, len(row), width_ratios=widths) if row[1:] else None
-        for column, panel in enumerate(row):
-            axes.append(figure.add_subplot(cells[column] if cells else grid[index]))
-            tidy(axes[-1])
-            prepare(axes[-1], panel)
+        axes += list(strip.subplots(1, len(row), width_ratios=widths, squeeze=False).flat)
+    for ax, panel in zip(axes, chain(*rows), strict=True):
+        tidy(ax)
+        prepare(ax, panel)
     return axes
