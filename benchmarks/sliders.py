@@ -1,5 +1,7 @@
-"""How soon an explorer answers: in the kernel, and from key press to repaint in Chromium."""
+"""How soon an explorer answers: in the kernel, in JupyterLab and on the site."""
 
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from statistics import median
@@ -8,7 +10,7 @@ from typing import Any
 
 import nbformat
 from explorer_catalogue import NAMES, make
-from lab import browser_page, command, jupyterlab, wait_for_kernel
+from lab import ROOT, SITE, browser_page, command, jupyterlab, serving_the_site, wait_for_kernel
 from measure import header, row
 
 from softmax_utils.explorers.live import Live
@@ -57,12 +59,12 @@ def in_the_kernel() -> None:
         row([f"`{name}`", f"{1e3 * median(times):.1f}", f"{max(sizes) / 1e3:.1f}"])
 
 
-def key_to_paint(page: Any, handle: Any) -> float:
+def key_to_paint(page: Any, handle: Any, pause: int = 500) -> float:
     delays = []
     for key in ["ArrowLeft", "ArrowRight"] * 30:
         page.evaluate("keys.length = paints.length = 0")
         handle.press(key)
-        page.wait_for_timeout(500)
+        page.wait_for_timeout(pause)
         page.wait_for_function("paints.length")
         delays.append(page.evaluate("paints[0] - keys[0]"))
     return median(delays)
@@ -106,6 +108,33 @@ def in_the_browser() -> None:
             row([f"`{name}`", f"{ours:.0f}", f"{peer:.0f}", f"{peer / ours:.1f}", f"{lag:.0f}"])
 
 
+def on_the_site() -> None:
+    subprocess.run(
+        [sys.executable, ROOT / "scripts/build_site.py"], check=True, capture_output=True
+    )
+    firsts, repaints = [], []
+    with serving_the_site() as address:
+        for lesson in sorted(SITE.glob("notebooks/*.html")):
+            with browser_page(device_scale_factor=2) as page:  # with nothing in its cache
+                page.goto(f"{address}notebooks/{lesson.name}")
+                page.evaluate("async () => { await MathJax.startup.promise }")
+                page.evaluate(WATCH)
+                for number, form in enumerate(page.locator(".explorer").all()):
+                    handle = form.locator("[type=range]").first
+                    page.evaluate("keys.length = paints.length = 0")
+                    handle.press("ArrowLeft")
+                    handle.press("ArrowRight")
+                    form.locator("[role=status]:empty").wait_for(state="attached")
+                    page.wait_for_timeout(200)
+                    if number == 0:
+                        firsts.append(page.evaluate("paints.at(-1) - keys[0]") / 1000)
+                    repaints.append(key_to_paint(page, handle, pause=60))
+    header("On the site", "Median", "Slowest")
+    row(["First live frame of a page (s)", f"{median(firsts):.1f}", f"{max(firsts):.1f}"])
+    row(["Key to repaint of an explorer (ms)", f"{median(repaints):.0f}", f"{max(repaints):.0f}"])
+
+
 def main() -> None:
     in_the_kernel()
     in_the_browser()
+    on_the_site()

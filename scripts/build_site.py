@@ -1,61 +1,78 @@
-"""Build the documentation site into build/site. Needs npm, for MathJax."""
+"""Build the site into build/site. It runs every lesson, and needs npm."""
 
+import argparse
+import os
 import shutil
-import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import nbformat
+from hatchling.builders.sdist import SdistBuilder
 from sphinx.cmd.build import build_main
 
+from softmax_utils import explorers
+from softmax_utils.folder import learners_copy
+from website import markup, pages, runtime
+
 ROOT = Path(__file__).parents[1]
-BUILD = ROOT / "build"
+STAGE, SITE = ROOT / "build/stage", ROOT / "build/site"
+STATIC = STAGE / "docs/_static"
 
 
-def copy_lesson(lesson: Path, target: Path) -> None:
-    """myst-nb reads a figure's alt text and width from its cell, so put them there."""
-    notebook = nbformat.read(lesson, as_version=4)
-    for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if details := output.get("metadata", {}).get("image/png"):
-                cell.metadata["mystnb"] = {
-                    "image": {"alt": details.alt, "width": f"{details.width}px"}
-                }
-    nbformat.write(notebook, target)
+def stage() -> None:
+    """The staged tree mirrors the repository, so that a link works on GitHub and on the site."""
+    shutil.copytree(ROOT / "docs", STAGE / "docs")
+    for name in "README.md", "CHANGELOG.md", "website/index.md", "website/get.md":
+        shutil.copy(ROOT / name, STAGE)
+    runtime.assemble(STATIC)
+    first = markup.Assets(STATIC, "_static").explorer(explorers.scores_and_temperature())
+    (STAGE / "explorer.html").write_text(first, encoding="utf-8")
+    for folder in "notebooks", "downloads":
+        (STAGE / folder).mkdir()
+    for lesson in sorted(ROOT.glob("notebooks/*.ipynb")):
+        print(lesson.name, flush=True)
+        page = pages.page(pages.run(lesson, STATIC), lesson.name)
+        nbformat.write(page, STAGE / "notebooks" / lesson.name)
+        (STAGE / "downloads" / lesson.name).write_bytes(learners_copy(lesson))
+    with zipfile.ZipFile(
+        STAGE / "downloads/softmax-tutorial.zip", "w", zipfile.ZIP_DEFLATED
+    ) as zip_:
+        for file in SdistBuilder(str(ROOT)).recurse_included_files():
+            zip_.write(file.path, f"softmax-tutorial/{file.relative_path}")
 
 
-def fetch_mathjax(target: Path) -> None:
-    npm = shutil.which("npm") or sys.exit("npm is not installed; the site takes MathJax from it")
-    options = ["--prefix", str(BUILD), "--no-save", "--no-audit", "--no-fund", "--prefer-offline"]
-    subprocess.run([npm, "install", "mathjax@3.2.2", *options], check=True)
-    target.mkdir(parents=True)
-    for file in "es5/tex-svg-full.js", "LICENSE":
-        shutil.copy(BUILD / "node_modules/mathjax" / file, target)
-
-
-def main() -> int:
-    # The staged tree mirrors the repository, so that a link works on GitHub and on the site alike.
-    stage, site = BUILD / "stage", BUILD / "site"
-    for folder in stage, site:
-        shutil.rmtree(folder, ignore_errors=True)
-    shutil.copytree(ROOT / "docs", stage / "docs")
-    shutil.copy(ROOT / "CHANGELOG.md", stage)
-    (stage / "notebooks").mkdir()
-    for lesson in ROOT.glob("notebooks/*.ipynb"):
-        copy_lesson(lesson, stage / "notebooks" / lesson.name)
-    contents = (stage / "docs/_contents.md").read_text(encoding="utf-8")
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    (stage / "index.md").write_text(f"{readme}\n{contents}", encoding="utf-8")
-    fetch_mathjax(stage / "docs/_static/mathjax")
+def sphinx(builder: str, target: Path, repository: str) -> int:
     options = [
         "--fail-on-warning",
         "--quiet",
-        "-c",
-        str(stage / "docs"),
-        "-d",
-        str(stage / ".cache"),
+        "--builder",
+        builder,
+        "-D",
+        f"repository={repository}",
     ]
-    return build_main([*options, str(stage), str(site)])
+    places = ["-c", STAGE / "docs", "-d", STAGE / ".cache", STAGE, target]
+    return build_main([*options, *map(str, places)])
+
+
+def main() -> int:
+    on_github = [os.environ.get(name, "") for name in ("GITHUB_SERVER_URL", "GITHUB_REPOSITORY")]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--repository",
+        metavar="URL",
+        default="/".join(on_github) if all(on_github) else "",
+        help="link to the repository at this address; GitHub Actions gives its own",
+    )
+    parser.add_argument("--check-links", action="store_true", help="also try each outside link")
+    options = parser.parse_args()
+    for folder in STAGE, SITE:
+        shutil.rmtree(folder, ignore_errors=True)
+    stage()
+    status = sphinx("html", SITE, options.repository)
+    if options.check_links:
+        status = status or sphinx("linkcheck", STAGE / ".cache/links", options.repository)
+    return status
 
 
 if __name__ == "__main__":

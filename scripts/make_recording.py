@@ -40,6 +40,7 @@ with (
             page.wait_for_timeout(200)
             frame = Image.open(BytesIO(cell.locator(".widget-vbox").screenshot()))
             frames.append(frame.convert("RGB"))
+frames[0].save(ROOT / "docs/explorer.png")  # for readers who ask for reduced motion
 frames[0].save(
     ROOT / "docs/explorer.gif", save_all=True, append_images=frames[1:], duration=160, loop=0
 )

@@ -1,4 +1,4 @@
-"""Drive real JupyterLab, started by the launcher, in Chromium. The benchmarks use this too."""
+"""Drive real JupyterLab, or the built site, in Chromium. The benchmarks use this too."""
 
 import os
 import secrets
@@ -7,10 +7,15 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+ROOT = Path(__file__).parents[1]
+SITE = ROOT / "build/site"
 FRAME = "svg[role=img][aria-label]"
 
 
@@ -21,8 +26,23 @@ def browser_page(**options):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
-        yield browser.new_page(**{"viewport": {"width": 1300, "height": 950}} | options)
+        context = browser.new_context(**{"viewport": {"width": 1300, "height": 950}} | options)
+        yield context.new_page()
         browser.close()
+
+
+class Files(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving_the_site():
+    """Yields the built site's address, which has a sub-path, as on GitHub Pages."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Files, directory=SITE.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{SITE.name}/"
+        server.shutdown()
 
 
 @contextmanager

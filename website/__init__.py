@@ -1,0 +1,1 @@
+"""The course's site. scripts/build_site.py builds it."""

@@ -1,0 +1,7 @@
+import { startExercise } from "./exercise.js";
+import { startExplorer } from "./explorer.js";
+import { tidySearch } from "./search.js";
+
+document.querySelectorAll(".explorer").forEach(startExplorer);
+document.querySelectorAll(".exercise").forEach(startExercise);
+tidySearch();
