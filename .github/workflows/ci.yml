@@ -21,7 +21,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install uv && python -m uv run --group test pytest
+      - if: runner.os != 'Windows'
+        run: python3 -m venv .uv && .uv/bin/pip install uv && .uv/bin/uv run --group test pytest
+      - if: runner.os == 'Windows'
+        shell: powershell # version 5, which Windows comes with
+        run: py -m venv .uv; .uv\Scripts\pip install uv; .uv\Scripts\uv run --group test pytest
 
   everything:
     runs-on: ubuntu-latest
@@ -38,6 +42,17 @@ jobs:
         with:
           path: build/site
 
+  links:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.12"
+      - run: python -m pip install uv && uv run --group docs scripts/build_site.py --check-links
+
+  # In the repository's Settings > Pages, set Source to "GitHub Actions".
   pages:
     if: github.ref == 'refs/heads/main' && github.event_name == 'push'
     needs: [tests, everything]
