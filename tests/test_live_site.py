@@ -4,6 +4,7 @@ import gzip
 import inspect
 import pickle
 import re
+import string
 
 import pytest
 from lab import SITE, browser_page
@@ -153,6 +154,13 @@ def test_answers_and_progress_survive_a_reload_and_a_second_tab(page):
     page.click("#exercise-odds [name=start]")
     assert "not attempted" in verdict(page, "odds")
     assert page.inner_text("[data-state-of=odds]") == "passed"
+
+
+def test_every_key_reaches_the_editor(page):
+    keys = "# " + string.punctuation + string.ascii_letters + string.digits
+    page.locator("#exercise-odds .cm-content").press("ControlOrMeta+a")
+    page.keyboard.type(keys)
+    assert text_of(page, "odds") == keys
 
 
 def test_code_that_never_ends_is_stopped_and_its_text_kept(page):

@@ -69,7 +69,8 @@ def test_every_page_is_whole_on_a_phone_with_no_outside_request(site):
             assert page.locator(unrendered).count() == 0, name
             assert not re.search(r"\$|\\[a-z(]|[\w.]\*\*|:::", page.evaluate(PROSE)), name
             assert page.evaluate("document.documentElement.scrollWidth") <= 390, name
-            assert page.locator("div.math").evaluate_all(CUT_OFF) == [], name
+            whole = "div.math, .cell_output pre, .pst-scrollable-table-container"
+            assert page.locator(whole).evaluate_all(CUT_OFF) == [], name
             # Pictures have 200 pixels to the inch, and their smallest labels are 8.5 points.
             heights = "all => all.map(i => i.width / i.naturalWidth * 200 * 8.5 / 72)"
             assert min(page.locator("article img:visible").evaluate_all(heights), default=9) >= 9

@@ -24,8 +24,9 @@ The sliders and the exercises work on this page. To change the rest of the code 
 """
 IN_THE_EDITORS = """
 :::{container} on-this-page
-Each editor has `np` and `su`, but not SciPy or the lesson's other names. Your answers are kept in
-this browser. Shift+Enter checks one, and Escape then Tab leaves its editor.
+Each editor has `np` and `su`, but not SciPy or the lesson's other names. To try an input of your own,
+`print` the result under your function, and press Check or Shift+Enter. Escape then Tab leaves an
+editor. Your answers are kept in this browser.
 :::
 """
 
@@ -42,7 +43,9 @@ def run(lesson: Path, static: Path) -> NotebookNode:
 
 
 def page(notebook: NotebookNode, file: str) -> NotebookNode:
-    parts = [part for cell in notebook.cells for part in _parts(cell)]
+    parts: list[tuple[bool, NotebookNode]] = []
+    for cell in notebook.cells:
+        parts += _parts(cell, in_a_fold=bool(parts) and parts[-1][0])
     cells = []
     for is_answer, run_of_parts in groupby(parts, key=lambda part: part[0]):
         own = [cell for _, cell in run_of_parts]
@@ -51,7 +54,7 @@ def page(notebook: NotebookNode, file: str) -> NotebookNode:
     return nbformat.from_dict(notebook | {"cells": cells})
 
 
-def _parts(cell: NotebookNode) -> list[tuple[bool, NotebookNode]]:
+def _parts(cell: NotebookNode, in_a_fold: bool) -> list[tuple[bool, NotebookNode]]:
     """What a cell becomes, each part with whether it gives a prediction's answer away."""
     is_answer = "answer" in cell.metadata.get("tags", [])
     if cell.cell_type == "markdown":
@@ -64,8 +67,8 @@ def _parts(cell: NotebookNode) -> list[tuple[bool, NotebookNode]]:
         return [(False, _html(markup.progress(int(call[1]))))]
     # As in a learner's copy, the code and the sliders come before the answer that they lead to.
     live = [_html(o.metadata.live) for o in cell.outputs if "live" in o.get("metadata", {})]
-    if not is_answer and not live:
-        return [(False, cell)]
+    if not live and (in_a_fold or not is_answer):
+        return [(is_answer, cell)]
     shown = [(False, part) for part in [new_code_cell(cell.source), *live]]
     outputs = new_code_cell(cell.source, outputs=cell.outputs, metadata={"tags": ["remove-input"]})
     return [*shown, (is_answer, outputs)]

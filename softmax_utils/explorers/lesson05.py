@@ -28,7 +28,7 @@ def both_losses() -> Explorer:
     (0 to 3, at first 1); ``scale`` (0 to 2, at first 1), which multiplies the scores.
     """
     # Each title ends in an empty line, which holds the loss clear of the bars.
-    titles = ["SVM: violations\n", "←  Scores  →\n", "Softmax: probabilities\n"]
+    titles = ["SVM: violations\n", "Scores\n", "Softmax: probabilities\n"]
     return Explorer(
         about="One example's scores, with its violations on one side and softmax on the other.",
         controls={

@@ -91,7 +91,7 @@ def sampling(scores: np.ndarray, alphabet: str, start: str) -> Explorer:
         Line([], [], c.GREY, 1, name="the model"),
         box((0, 0), (0, 0), c.SOFTMAX, name="what is sampled from"),
     ]
-    chances = np.random.default_rng(0).random(56)  # fixed, so that only the sliders change the text
+    chances = np.random.default_rng(2).random(56)  # fixed, so that only the sliders change the text
     return Explorer(
         about="The next character's probabilities, before and after filtering, and sampled text.",
         controls={

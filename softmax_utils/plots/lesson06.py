@@ -153,8 +153,9 @@ def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10)
         raise ValueError("there are no images to show")
     captions = [captions] if isinstance(captions, str) else [str(text) for text in captions]
     places = np.arange(ceil(len(X) / columns) * columns).reshape(-1, columns)[:, : len(X)]
-    if is_narrow() and places.shape[1] % 2 == 0:  # the right half goes under the left
-        places = np.vstack(np.hsplit(places, 2))
+    if is_narrow() and places.shape[1] > 3:  # the right half goes under the left
+        even = np.pad(places, [(0, 0), (0, places.shape[1] % 2)], constant_values=len(X))
+        places = np.vstack(np.hsplit(even, 2))
     (rows, across), captioned = places.shape, (places < len(captions)).any(axis=1).sum()
     lines = 1 + max((text.count("\n") for text in captions), default=0)
     height = rows * min(1, 7 / columns) + captioned * (0.15 * lines + 0.1)

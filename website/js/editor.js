@@ -35,6 +35,8 @@ export function editor(text, label, onEdit, onCheck) {
       EditorView.updateListener.of((update) => update.docChanged && onEdit()),
     ],
   });
+  // Sphinx would take "/" for its search shortcut.
+  view.dom.addEventListener("keydown", (event) => event.stopPropagation());
   return {
     element: view.dom,
     get text() {
