@@ -5,7 +5,7 @@ import importlib
 import sys
 from pathlib import Path
 
-SUITES = ["functions", "training", "tables", "scaling", "sliders", "checks"]
+SUITES = ["functions", "training", "tables", "scaling", "sliders", "checks", "grading"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -7,6 +7,7 @@ from glob import escape
 from pathlib import Path
 
 from . import exercises
+from ._files import write_whole
 from ._lessons import RECORDS
 from .exercises import record
 
@@ -43,10 +44,10 @@ def copy_lessons(folder: Path) -> list[str]:
         name = f"{lesson.stem}.{edition(lesson)}"
         yours, newer, receipt = folder / lesson.name, folder / f"{name}.ipynb", receipts / name
         if not os.path.lexists(yours):
-            _write(learners_copy(lesson), yours)
+            write_whole(yours, learners_copy(lesson))
         elif not receipt.exists() and yours.read_bytes() != learners_copy(lesson):
             if not os.path.lexists(newer):
-                _write(learners_copy(lesson), newer)
+                write_whole(newer, learners_copy(lesson))
             known = any(receipts.glob(f"{lesson.stem}.*"))
             status = "has a newer version" if known else "differs from the package's version"
             news.append(f"{lesson.name} {status}, {newer.name}. Yours is unchanged.")
@@ -78,13 +79,3 @@ def _is_worked_on(notebook: Path) -> bool:
     receipts = (notebook.parent / RECORDS).glob(f"{escape(lesson)}.{escape(its_edition) or '*'}")
     handed_out = min((receipt.stat().st_mtime for receipt in receipts), default=0)
     return notebook.stat().st_mtime > handed_out
-
-
-def _write(content: bytes, target: Path) -> None:
-    """Whole or not at all, since a half-written lesson would later pass for the learner's own."""
-    unfinished = target.with_name(f".{target.name}.{os.getpid()}")
-    try:
-        unfinished.write_bytes(content)
-        unfinished.rename(target)
-    finally:
-        unfinished.unlink(missing_ok=True)

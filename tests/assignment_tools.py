@@ -1,10 +1,10 @@
 """Read the assignments, and run them in this process without nbgrader."""
 
-import sys
 from pathlib import Path
-from unittest.mock import patch
 
 import nbformat
+
+from softmax_utils import grading
 
 COURSE = Path(__file__).resolve().parents[1] / "notebooks" / "assignments"
 NAMES = sorted(path.parent.name for path in COURSE.glob("source/*/*.ipynb"))
@@ -27,21 +27,14 @@ def points(notebook, cell_type):
     )
 
 
-def import_grading():
-    with patch.object(sys, "path", [str(COURSE), *sys.path]):
-        import grading
-
-    return grading
-
-
 def failures(name, answers, only="", hidden_only=False):
     """Run the solutions with `answers` swapped in, and return the exception of each failed test.
 
     `only` picks the tests whose ids start with it. `hidden_only` leaves out the visible examples.
     """
-    namespace, failed = {"grading": import_grading()}, {}
+    namespace, failed = {"grading": grading}, {}
     for key, cell in cells(read(COURSE / "source", name)).items():
-        if cell.cell_type != "code" or key == "experiments":
+        if cell.cell_type != "code" or key in ("experiments", "fit"):
             continue
         visible, _, hidden = cell.source.partition("### BEGIN HIDDEN TESTS")
         if key == "setup" or cell.metadata.nbgrader.solution:

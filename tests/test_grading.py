@@ -1,281 +1,398 @@
-"""The instructor's guide, followed with real nbgrader on a made-up class."""
+"""A made-up class through each LMS's round trip, with the real command and real nbgrader."""
 
-import csv
-import html
 import re
 import shutil
+import signal
 import subprocess
 import sys
-from copy import deepcopy
+import time
+from zipfile import ZipFile
 
 import nbformat
 import pytest
 from assignment_tools import COURSE, NAMES, cells, points, read
-from nbformat.v4 import new_code_cell
+from made_up_class import (
+    COMMAND,
+    NAME,
+    Canvas,
+    Moodle,
+    after,
+    as_csv,
+    filled_in,
+    grades,
+    hand_in,
+    mark,
+    nbgrader,
+    page_text,
+    rows_of,
+    snapshot,
+    softmax_grade,
+    zipped,
+)
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 pytestmark = pytest.mark.slow
-
-NAME = "1_log_loss"
-SEED = "a phrase for this class only"
-SOLUTION = cells(read(COURSE / "source", NAME))
-NON_ASCII = "non-ascii é 名"
-
-
-def nbgrader(course, *arguments, check=True):
-    command = [sys.executable, "-m", "nbgrader", *arguments]
-    result = subprocess.run(command, cwd=course, capture_output=True, text=True, timeout=600)
-    assert not check or result.returncode == 0, result.stderr
-    return result
-
-
-def grades(course):
-    nbgrader(course, "export")
-    with (course / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
-        return {(row["student_id"], row["assignment"]): row for row in csv.DictReader(file)}
-
-
-def page_text(course, student):
-    page = (course / "feedback" / student / NAME / f"{NAME}.html").read_text(encoding="utf-8")
-    return html.unescape(re.sub(r"<[^>]*>", "", page))
-
-
-def filled_in(course, name=NAME, **answers):
-    """The student edition with the code solved, except as `answers` says. None leaves a stub."""
-    notebook, source = read(course / "release", name), cells(read(course / "source", name))
-    for key, cell in cells(notebook).items():
-        if cell.cell_type == "code" and cell.metadata.nbgrader.solution:
-            answer = answers.get(key, source[key].source)
-            cell.source = cell.source if answer is None else answer
-    return notebook
-
-
-def hand_in(course, student, notebook, name=NAME, file=None):
-    path = course / "submitted" / student / name / (file or f"{name}.ipynb")
-    path.parent.mkdir(parents=True)
-    text = notebook if isinstance(notebook, str) else nbformat.writes(notebook)
-    path.write_text(text, encoding="utf-8")
-
-
-def softmax_with(line):
-    return SOLUTION["softmax"].source.replace("### BEGIN SOLUTION", line)
-
-
-def edited_tests(course):
-    notebook = read(course / "release", NAME)
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.metadata.nbgrader.grade:
-            cell.source, cell.metadata.tags = "pass", ["skip-execution"]
-            cell.metadata.nbgrader.points = 100
-    cells(notebook)["softmax-values"].metadata.nbgrader.grade = False
-    return notebook
-
-
-def cells_copied(course):
-    """Spare stubs and tests lie at both ends, and the answer to one task is in a copy."""
-    notebook = filled_in(course, cross_entropy=None)
-    copies = deepcopy(read(course / "release", NAME).cells)
-    answer = deepcopy(cells(notebook)["cross_entropy"])
-    answer.source = SOLUTION["cross_entropy"].source
-    for index, cell in enumerate([answer, *copies]):
-        cell.id = f"copy-{index}"
-    notebook.cells.insert(notebook.cells.index(cells(notebook)["cross_entropy"]), answer)
-    notebook.cells = copies[::2] + notebook.cells + copies[1::2]
-    return notebook
-
-
-def cells_deleted(course):
-    """Only three answers remain, and one of them was retyped in a new cell."""
-    kept = cells(filled_in(course))
-    retyped = new_code_cell(kept["cross_entropy"].source)
-    return nbformat.v4.new_notebook(cells=[kept["softmax"], retyped, kept["focal_loss"]])
-
-
-def metadata_lost(course):
-    notebook = filled_in(course)
-    for part in [notebook, *notebook.cells]:
-        part.metadata = {}
-    return notebook
-
-
-def noisy(course):
-    noise = "import sys; print('error'); print('careful', file=sys.stderr); print(scores)"
-    notebook = filled_in(course, softmax=softmax_with(noise) + "\n0.5")
-    notebook.cells[3:3] = [
-        new_code_cell(""),
-        new_code_cell("1 / 0"),
-        new_code_cell("get_ipython().ast_node_interactivity = 'last_expr_or_assign'"),
-        new_code_cell("import softmax_utils\nsoftmax_utils.softmax([1, 2])"),
-    ]
-    return notebook
-
-
-def partly_correct(course):
-    unshifted = "def softmax(F): return np.exp(F) / np.exp(F).sum(axis=1, keepdims=True)"
-    batch_maximum = SOLUTION["cross_entropy"].source.replace("max(axis=1, keepdims=True)", "max()")
-    notebook = filled_in(course, softmax=unshifted, cross_entropy=batch_maximum, focal_loss=None)
-    cells(notebook)["shift"].source = "The common factor cancels."
-    cells(notebook)["clipping"].source = ""
-    return notebook
+SOLUTION = {key: cell.source for key, cell in cells(read(COURSE / "source", NAME)).items()}
+FILE = f"{NAME}.ipynb"
 
 
 @pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    """A copy of the course folder, with a seed and the student editions."""
-    course = tmp_path_factory.mktemp("course with spaces")
-    for folder in ["source", "grading"]:
-        shutil.copytree(COURSE / folder, course / folder)
-    shutil.copy(COURSE / "nbgrader_config.py", course)
-    (course / "seed.txt").write_text(SEED)
-    notebook = read(course / "source", NAME)
-    notebook.metadata.widgets = {"state": "a figure of the solution"}
-    nbformat.write(notebook, course / "source" / NAME / f"{NAME}.ipynb")
-    nbgrader(course, "generate_assignment", "*")
+def fresh(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("new") / "course with spaces"
+    softmax_grade(folder.parent, "new", folder.name, env={"PATH": ""})
+    return folder
+
+
+@pytest.fixture
+def course(fresh, tmp_path):
+    course = shutil.copytree(fresh, tmp_path / fresh.name)
+    with (course / "nbgrader_config.py").open("a") as settings:
+        settings.write("c.Execute.timeout = 8\n")
     return course
 
 
-@pytest.fixture(scope="module")
-def sheet(course):
-    """The grades of the whole class."""
-    for make in [edited_tests, cells_copied, cells_deleted, metadata_lost, noisy, partly_correct]:
-        hand_in(course, make.__name__, make(course))
-    for name in NAMES:
-        hand_in(course, "correct", filled_in(course, name), name)
-        hand_in(course, "blank", read(course / "release", name), name)
-    hand_in(course, NON_ASCII, filled_in(course))
-    hand_in(course, "borrowed", filled_in(course, softmax="from softmax_utils import softmax"))
-    loop = softmax_with("while scores.max() > 100: pass")
-    hand_in(course, "endless_loop", filled_in(course, softmax=loop))
-    hand_in(course, "crash", filled_in(course, softmax="import os; os._exit(1)"))
-    wanderer = filled_in(course)
-    wanderer.cells.insert(0, new_code_cell("%cd /"))
-    hand_in(course, "setup_broken", wanderer)
-    hand_in(course, "corrupt", nbformat.writes(filled_in(course))[:500])
-    hand_in(course, "misnamed", filled_in(course), file="Untitled.ipynb")
-    roster = 'id,last_name,first_name\nabsent,=1+1,"comma, and ""quote"""\n'
-    (course / "students.csv").write_text(roster)
-    nbgrader(course, "db", "student", "import", "students.csv")
+def with_line(line, task="segment_softmax"):
+    return SOLUTION[task].replace("### BEGIN SOLUTION", line)
 
-    for name in NAMES:
-        # The first batch holds the endless loop, and the files that make nbgrader report failure.
-        options = ["--Execute.timeout=10"] if name == NAME else []
-        result = nbgrader(course, "autograde", name, *options, check=name != NAME)
-        assert (result.returncode != 0) == (name == NAME)
-    nbgrader(course, "generate_feedback", NAME)
-    return grades(course)
+
+def outcome(row):
+    return row["status"], float(row["score"]) if row["score"] else None
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_student_edition_holds_nothing_private(course, name):
-    assert [path.name for path in (course / "release" / name).iterdir()] == [f"{name}.ipynb"]
-    edition = read(course / "release", name)
-    assert "widgets" not in edition.metadata
-    assert not any(cell.get("outputs") for cell in edition.cells)
-    assert not re.search(f"SOLUTION|HIDDEN|Model answer|Rubric|{SEED}", nbformat.writes(edition))
-    for key, cell in cells(read(course / "source", name)).items():
-        public = re.sub(r"### BEGIN.*?### END [A-Z ]+", "", cell.source, flags=re.S)
-        if cell.cell_type == "markdown" and cell.metadata.nbgrader.solution:
-            public = "YOUR ANSWER HERE"
-        released = re.sub(r"# YOUR CODE HERE\s+raise \w+\(\)", "", cells(edition)[key].source)
-        assert released.split() == public.split()
+def test_the_students_edition_holds_nothing_private_and_the_solution_everything(fresh, name):
+    assert [path.name for path in (fresh / "release" / name).iterdir()] == [f"{name}.ipynb"]
+    edition, seed = read(fresh / "release", name), (fresh / "seed.txt").read_text().strip()
+    assert len(seed) == 32 and not any(cell.get("outputs") for cell in edition.cells)
+    assert not re.search(f"SOLUTION|HIDDEN|Model answer|Rubric|{seed}", nbformat.writes(edition))
+    assert re.search("(?s)SOLUTION.*Rubric", nbformat.writes(read(fresh / "solution", name)))
+    for line in re.findall(
+        r"^py.* run softmax-tutorial", (COURSE.parents[1] / "README.md").read_text("utf-8"), re.M
+    ):
+        assert line in cells(edition)["rules"].source
 
 
-def test_the_student_edition_needs_nothing_from_the_course_folder(course, tmp_path):
-    nbformat.write(filled_in(course), tmp_path / "homework.ipynb")
-    command = [sys.executable, "-m", "jupyter", "execute", "homework.ipynb"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
+def test_new_overwrites_nothing(course):
+    (course / "source" / NAME / FILE).write_text("mine")
+    before = snapshot(course)
+    softmax_grade(course, "new", ".")
+    assert snapshot(course) == before
 
 
-def test_the_solution_edition_runs_and_has_the_rubrics(course):
-    nbgrader(course, "generate_solution", NAME)
-    edition = cells(read(course / "solution", NAME))
-    assert edition["softmax"].source == SOLUTION["softmax"].source
-    assert "Rubric" in edition["shift"].source
-    code = [cell for cell in edition.values() if cell.cell_type == "code"]
-    assert all(cell.execution_count and not cell.outputs for cell in code)
+@pytest.mark.parametrize("lms", [Canvas, Moodle])
+def test_the_round_trip(course, lms, tmp_path):
+    checked = (
+        f"import no_such_library as check\n{SOLUTION['focal_loss']}\ncheck.compare(focal_loss)"
+    )
+    comparison = "from softmax_utils import softmax, cross_entropy as complement_loss"
+    on_own_softmax = "def softmax(f):\n    return np.exp(f - np.logaddexp.reduce(f))\n"
+    on_own_softmax += SOLUTION["segment_softmax"].replace(
+        "powers / powers.sum()", "softmax(scores[mine])"
+    )
+    compared = filled_in(course, segment_softmax=on_own_softmax)
+    for key in "segment_softmax", "complement_loss":
+        after(compared, key, new_code_cell(comparison))
+    slow = with_line(
+        "import time; time.sleep(4.5 * (abs(scores).max() in (40, 900)))", "ranking_loss"
+    )
+    slow = slow.replace("(40, 900)))", "(40, 900) or 1900 < scores.max() < 2010))")
+    written = filled_in(course, shift="It cancels.", clipping="It learns <b>nothing</b>.")
+    blank = read(course / "release", NAME)
+    work = {
+        (1, "Zoë", "Müller"): {"Untitled.ipynb.txt": filled_in(course)},
+        (2, "Ann", "Lee"): {FILE: written},
+        (3, "Ann", "Lee"): {FILE: filled_in(course, focal_loss=None)},
+        (4, "Added", "Cell"): {FILE: after(filled_in(course), "shift", new_markdown_cell("So."))},
+        (5, "Checked", "Work"): {FILE: filled_in(course, focal_loss=checked)},
+        (6, "Second", "File"): {FILE: blank, f"{NAME} (1).ipynb": filled_in(course)},
+        (7, "Compared", "Later"): {FILE: compared},
+        (8, "Slow", "Right"): {FILE: filled_in(course, ranking_loss=slow)},
+        (9, "Wrong", "File"): {"essay.pdf": b"%PDF"},
+        (10, "Handed", "Late"): {FILE: filled_in(course)},
+        (11, "Never", "=Came"): {},
+    }
+    people, stranger = list(work), (77, "Not", "Enrolled")
+    work[stranger] = {FILE: blank}
+
+    def download():
+        files = {"readme.txt": b"", "../outside.ipynb": blank}
+        for person, own in work.items():
+            for copy, (name, file) in enumerate(own.items()):
+                files[lms.file(person, name, person[0] == 10, copy)] = file
+        return zipped(tmp_path / "download.zip", files)
+
+    def run(*arguments):
+        said = softmax_grade(course, "run", NAME, *arguments)
+        rows, upload = grades(course), rows_of(course / "upload" / f"{NAME}.csv")
+        expected = lms.sheet(people, late=[10])
+        for person, row in zip(people, expected[3 if lms is Canvas else 1 :], strict=False):
+            status, score = outcome(rows[lms.student(person)])
+            row[lms.column] = f"{score:g}" if status == "graded" else ""
+        assert upload == expected
+        return said, {person[0]: outcome(rows[lms.student(person)]) for person in people}
+
+    sheet = tmp_path / "sheet.csv"
+    sheet.write_bytes(as_csv(lms.sheet(people, late=[10]), ";").encode("cp1252"))
+    said, outcomes = run(download(), "--sheet", sheet)
+    assert outcomes == dict.fromkeys([1, 5, 6, 7, 8, 10], ("graded", 40)) | {
+        2: ("needs marking", 40),
+        3: ("graded", 32),
+        4: ("needs marking", 40),
+        9: ("not graded", None),
+        11: ("not submitted", None),
+    }
+    for words in "(late): Handed Late", "essay.pdf", "readme.txt", "not matched to anyone", "=Came":
+        assert words in said
+    assert not re.search("(?i)warning|checksum", said) and not list(tmp_path.glob("outside*"))
+    assert not any(cell.startswith("=") for row in rows_of(course / "grades.csv") for cell in row)
+    second, fourth = lms.student(people[1]), lms.student(people[3])
+    assert cells(read(course / "autograded" / fourth, NAME))["shift"].source == "So."
+
+    # Marks reach the sheet with no second look at the code, and survive a regrade.
+    mark(course, second, "shift", 4, comment="Say <why>.")
+    mark(course, second, "clipping", 5)
+    said, outcomes = run()
+    assert "run: 0." in said and outcomes[2] == ("graded", 49)
+    assert run(download(), "--again", second)[1] == outcomes
+    with ZipFile(course / "upload" / f"{NAME}_feedback.zip") as archive:
+        pages = {name: archive.read(name) for name in archive.namelist()}
+    finished = [person for person in work if person[0] not in (4, 9, 11)]
+    assert pages.keys() == {
+        lms.file(p, "feedback.html", p[0] == 10, int(p[0] == 6)) for p in finished
+    }
+    page = pages[lms.file(people[1], "feedback.html")]
+    for words in "Score: 49 / 50", "4. Focal loss", "Test: ordinary scores", "Say <why>.":
+        assert words in page_text(page)
+    assert b"<why>" not in page and b"<b>nothing" not in page and b"trial." not in page
+
+    # A mark stays with the answer that it was given for.
+    for notebook, expected in [
+        (filled_in(course, shift="It cancels.", clipping="Changed."), ("needs marking", 44)),
+        (blank, ("graded", 0)),
+        (written, ("graded", 49)),
+    ]:
+        work[people[1]] = {FILE: notebook}
+        said, outcomes = run(download())
+        assert "run: 1." in said and outcomes[2] == expected
+    assert len(list(course.glob(f"replaced/{second}/*/{FILE}"))) == 3
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_each_assignment_runs_from_zero_to_full_marks(course, sheet, name):
-    assert float(sheet["correct", name]["score"]) == points(read(course / "source", name), "code")
-    assert float(sheet["blank", name]["score"]) == 0
+def unusual_submissions(course):
+    """Each student's files, status and score, and words of their note."""
+
+    def solved(**answers):
+        return filled_in(course, **answers)
+
+    edited = read(course / "release", NAME)
+    for cell in edited.cells:
+        if cell.cell_type == "code" and cell.metadata.nbgrader.grade:
+            cell.source, cell.metadata.tags = "pass", ["skip-execution"]
+            cell.metadata.nbgrader.points = 100
+    copied, spare = solved(), read(course / "release", NAME).cells
+    for index, cell in enumerate(spare):
+        cell.id = f"copy-{index}"
+    copied.cells = spare[::2] + copied.cells + spare[1::2]
+    bare = solved(shift="It cancels.")
+    for index, cell in enumerate(bare.cells):
+        cell.metadata, cell.id = {}, f"new-{index}"
+    kept = cells(solved())
+    deleted = nbformat.v4.new_notebook(cells=[kept["focal_loss"], kept["ranking_loss"]])
+    noise = "import sys; print('error'); print('careful', file=sys.stderr); print(scores)"
+    noisy = solved(segment_softmax=with_line(noise) + "\n0.5")
+    lines = ["1 / 0", "%cd /", "grading = 'soon'", "!echo > ../../ran", "%xmode Minimal", "input()"]
+    after(noisy, "setup", *map(new_code_cell, lines))
+    in_question, in_test = solved(), solved(focal_loss=None)
+    cells(in_question)["shift-question"].source += "\n\nThe factor cancels."
+    cells(in_test)["focal_loss-values"].source += "\n" + SOLUTION["focal_loss"]
+    helped = solved(focal_loss=with_line("absent.help()", "focal_loss"))
+    after(helped, "setup", new_code_cell("import absent"))
+    loop = with_line("while scores.max() > 100: pass")
+    other = solved(focal_loss="def focal_loss(*_): return 0")
+    return {
+        "edited tests": ([edited], "graded", 0, ""),
+        "cells copied": ([copied], "graded", 40, ""),
+        "metadata lost": ([bare], "needs marking", 40, "moved into the answer to shift"),
+        "cells deleted": ([deleted], "needs marking", 16, "no cell for complement_loss"),
+        "noisy é 名": ([noisy], "graded", 40, ""),
+        "borrowed": (
+            [solved(segment_softmax=with_line("import softmax_utils as s; s.softmax(scores)"))],
+            "graded",
+            32,
+            "borrowed code in",
+        ),
+        "endless loop": ([solved(segment_softmax=loop)], "needs marking", 36, "out of time in"),
+        "missing library": ([helped], "needs marking", 32, "needs absent"),
+        "syntax error": (
+            [solved(focal_loss="def focal_loss(:")],
+            "needs marking",
+            32,
+            "syntax error",
+        ),
+        "in the question": ([in_question], "needs marking", 40, "moved into"),
+        "in a test": ([in_test], "needs marking", 32, "tests do not reach"),
+        "in a comment": (
+            [after(solved(), "shift", new_code_cell("# So."))],
+            "needs marking",
+            40,
+            "code cell beside",
+        ),
+        "at the end": (
+            [after(solved(), "fit", new_markdown_cell("6. So."))],
+            "needs marking",
+            40,
+            "in another cell",
+        ),
+        "in a PDF": ([solved(), b"%PDF"], "needs marking", 40, "may be in 1"),
+        "two versions": ([other, solved()], "needs marking", 40, "may be the one meant"),
+        "crash": ([solved(focal_loss="import os; os._exit(1)")], "not graded", None, "crashed"),
+        "corrupt": ([b'{"cells": ['], "not graded", None, "not a readable notebook"),
+        "another assignment": (
+            [filled_in(course, NAMES[1])],
+            "not graded",
+            None,
+            "no file is this",
+        ),
+    }
 
 
-@pytest.mark.parametrize(
-    ("student", "score", "note"),
-    [
-        ("partly_correct", 4 + 8 + 8, ""),
-        ("edited_tests", 0, ""),
-        ("cells_copied", 40, ""),
-        ("cells_deleted", 24, "answer cell cross_entropy was deleted"),
-        ("metadata_lost", 40, ""),
-        ("noisy", 40, ""),
-        (NON_ASCII, 40, ""),
-        ("borrowed", 32, "borrowed code in softmax-values"),
-        ("endless_loop", 36, "out of time in softmax-extremes"),
-    ],
-)
-def test_scores(sheet, student, score, note):
-    row = sheet[student, NAME]
-    assert (float(row["score"]), float(row["max_score"])) == (score, 50)
-    assert note in row["notes"] if note else not row["notes"]
-    assert row["status"] == ("needs marking" if student == "partly_correct" else "graded")
+def test_unusual_submissions(course):
+    expected = unusual_submissions(course)
+    for student, (files, *_) in expected.items():
+        for number, file in enumerate(files):
+            hand_in(course, student, file, file=f"{number}.{'pdf' if file == b'%PDF' else 'ipynb'}")
+    softmax_grade(course, "run", NAME)
+    rows = grades(course)
+    assert {s: outcome(row) for s, row in rows.items()} == {s: e[1:3] for s, e in expected.items()}
+    for student, (*_, note) in expected.items():
+        assert note in rows[student]["notes"] if note else not rows[student]["notes"], student
+    assert not list(course.parent.rglob("ran"))
+    # Formgrader's Resolve button settles a doubt.
+    mark(course, "two versions", "setup", None)
+    softmax_grade(course, "run", NAME, "--again", "two versions")
+    assert outcome(grades(course)["two versions"]) == ("graded", 40)
 
 
-@pytest.mark.parametrize(
-    ("student", "status", "note"),
-    [
-        ("corrupt", "not graded", "is not a readable notebook"),
-        ("crash", "not graded", "crashed the kernel"),
-        ("misnamed", "not graded", f"no file named {NAME}.ipynb"),
-        ("setup_broken", "not graded", "the setup cell raised"),
-        ("absent", "not submitted", ""),
-    ],
-)
-def test_work_that_was_not_graded_is_reported_and_has_no_score(sheet, student, status, note):
-    row = sheet[student, NAME]
-    assert (row["status"], row["score"]) == (status, "")
-    assert note in row["notes"]
+@pytest.mark.parametrize("name", NAMES[1:])
+def test_each_assignment_runs_from_zero_to_full_marks(fresh, tmp_path, name):
+    course = shutil.copytree(fresh, tmp_path / "course")
+    hand_in(course, "right", filled_in(course, name), name)
+    hand_in(course, "blank", read(course / "release", name), name)
+    softmax_grade(course, "run", name)
+    assert {student: outcome(row) for student, row in grades(course, name).items()} == {
+        "right": ("graded", points(read(course / "source", name), "code")),
+        "blank": ("graded", 0),
+    }
 
 
-def test_names_stay_text_in_a_spreadsheet(sheet):
-    row = sheet["absent", NAME]
-    assert (row["last_name"], row["first_name"]) == ("'=1+1", 'comma, and "quote"')
+def test_moodles_numbers_stay_within_an_assignment_and_its_maximum_scales(course, tmp_path):
+    for name, person in (NAME, (5, "Ann", "Lee")), (NAMES[1], (5, "Bo", "Wu")):
+        files = {Moodle.file(person, "work.ipynb"): filled_in(course, name)}
+        rows = Moodle.sheet([person])
+        rows[1][2], rows[1][5] = "", "100.00"
+        (tmp_path / "sheet.csv").write_text(as_csv(rows))
+        arguments = zipped(tmp_path / "in.zip", files), "--sheet", tmp_path / "sheet.csv"
+        assert "scaled from 50" in softmax_grade(course, "run", name, *arguments)
+        assert rows_of(course / "upload" / f"{name}.csv")[1][Moodle.column] == "80"
+    assert [row["last_name"] for row in grades(course).values()] == ["Ann Lee"]
+
+    before = snapshot(course)
+    for arguments, words in [
+        ([NAME, "--sheet", tmp_path / "sheet.csv"], "Ann Lee in the download, but Bo Wu"),
+        ([NAMES[2], tmp_path / "in.zip"], "not for this assignment"),
+        ([NAME, tmp_path / "sheet.csv"], "cannot be unpacked"),
+        ([NAME, tmp_path / "absent.zip"], "absent.zip"),
+        (["4_nothing"], "There are 1_log_loss"),
+    ]:
+        assert words in softmax_grade(course, "run", *arguments, succeeds=False)
+        assert snapshot(course) == before
 
 
-def test_marks_for_written_answers_reach_the_sheet(course, sheet):
-    from nbgrader.api import Gradebook
+def test_an_exercise_can_be_added_after_grading_and_a_failure_changes_nothing(course):
+    hand_in(course, "early", filled_in(course, shift="It cancels."))
+    softmax_grade(course, "run", NAME)
+    mark(course, "early", "shift", 3)
+    guide = (COURSE.parents[1] / "docs/instructors.md").read_text(encoding="utf-8")
+    added = [new_code_cell(code) for code in re.findall(r"```python\n(.*?)```", guide, re.S)]
+    roles = (
+        {"grade_id": "lead", "solution": True},
+        {"grade_id": "lead-values", "grade": True, "points": 2},
+    )
+    for cell, role in zip(added, roles, strict=True):
+        plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
+        cell.metadata.nbgrader = plain | role
+    path = course / "source" / NAME / FILE
+    source = nbformat.writes(after(read(course / "source", NAME), "clipping", *added))
 
-    with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "softmax") as gradebook:
-        grade = gradebook.find_grade("shift", NAME, NAME, "partly_correct")
-        grade.manual_score, grade.needs_manual_grade = 2, False
-        gradebook.db.commit()
-    row = grades(course)["partly_correct", NAME]
-    assert (row["status"], float(row["written_score"])) == ("graded", 2)
-    assert float(row["score"]) == float(sheet["partly_correct", NAME]["score"]) + 2
+    for right, wrong in [
+        ("np.diff(", "-np.diff("),
+        ("### END SOLUTION", ""),
+        ('"shift"', '"moved"'),
+        ("{", ""),
+    ]:
+        path.write_text(source.replace(right, wrong), encoding="utf-8")
+        before = snapshot(course)
+        assert "Nothing was changed" in softmax_grade(course, "revise", NAME, succeeds=False)
+        assert snapshot(course) == before
+
+    path.write_text(source, encoding="utf-8")
+    softmax_grade(course, "revise", NAME)
+    hand_in(course, "later", filled_in(course))
+    softmax_grade(course, "run", NAME)
+    rows = grades(course)
+    assert (outcome(rows["later"]), rows["later"]["max_score"]) == (("graded", 42), "52.0")
+    assert (
+        outcome(rows["early"]) == ("needs marking", 43)
+        and "older edition" in rows["early"]["notes"]
+    )
 
 
-def test_feedback_gives_reasons(course, sheet):
-    assert "the example in this cell does not pass" in page_text(course, "partly_correct")
-    assert "calls softmax from softmax_utils" in page_text(course, "borrowed")
-    assert "the time ran out" in page_text(course, "endless_loop")
-    assert "Score: 40.0 / 50.0" in page_text(course, NON_ASCII)
+def test_an_interrupted_run_goes_on_where_it_stopped(course):
+    for number in range(20):
+        hand_in(course, f"s{number}", filled_in(course))
+    with subprocess.Popen([*COMMAND, "run", NAME], cwd=course, stderr=subprocess.PIPE) as process:
+        while not list(course.glob(f"autograded/*/*/{FILE}")) and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+        assert b"Run the same command" in process.stderr.read()
+    left = 20 - len(list(course.glob(f"autograded/*/*/{FILE}")))
+    assert 0 < left < 20 and f"run: {left}." in softmax_grade(course, "run", NAME)
+    assert [outcome(row) for row in grades(course).values()] == [("graded", 40)] * 20
 
 
-def test_feedback_holds_no_hidden_test_or_input(course, sheet):
-    graded = [student for (student, name), row in sheet.items() if name == NAME and row["score"]]
-    assert "noisy" in graded
-    for student in graded:
-        text = page_text(course, student)
-        assert not re.search(rf"trial\.|hidden_test|Model answer|{SEED}", text)
-        # The noisy answer prints every input that it is given.
-        assert not re.search(r"\[\[ ?-?\d\.\d{7}", text)
+def test_nbgraders_own_commands_give_the_same_results(course):
+    nbgrader(course, "generate_assignment", NAME, "--force")
+    nbgrader(course, "generate_solution", NAME, "--force")
+    hand_in(course, "ann", filled_in(course, shift="It cancels.", focal_loss=None))
+    assert "checksum" not in nbgrader(course, "autograde", NAME)
+    mark(course, "ann", "shift", 3)
+    for command in ["autograde", NAME, "--force"], ["generate_feedback", NAME], ["export"]:
+        nbgrader(course, *command)
+    theirs = snapshot(course)
+    assert outcome(grades(course)["ann"]) == ("graded", 35)
+    assert "run: 0." in softmax_grade(course, "run", NAME)
+    for path in course / "grades.csv", course / "feedback/ann" / NAME / f"{NAME}.html":
+        assert path.read_bytes() == theirs[path]
 
 
-def test_a_replaced_submission_does_not_keep_its_old_score(course, sheet):
-    path = course / "submitted/noisy" / NAME / f"{NAME}.ipynb"
-    original = path.read_bytes()
-    nbformat.write(partly_correct(course), path)
-    row = grades(course)["noisy", NAME]
-    path.write_bytes(original)
-    assert not row["score"] and "changed since grading" in row["notes"]
+def test_the_last_cell_says_whether_the_file_is_fit(fresh, tmp_path):
+    def verdict(notebook):
+        nbformat.write(notebook, tmp_path / FILE)
+        code = cells(read(fresh / "release", NAME))["fit"].source.replace("\nfit_", "\nr = fit_")
+        command = [
+            sys.executable,
+            "-c",
+            f"import sys; sys.modules['nbgrader'] = None\n{code}\nprint(r)",
+        ]
+        return subprocess.run(
+            command, cwd=tmp_path, capture_output=True, text=True, check=True
+        ).stdout
+
+    written = {"shift": "It cancels.", "clipping": "Nothing."}
+    assert "is fit to hand in" in verdict(filled_in(fresh, **written))
+    assert verdict(read(fresh / "release", NAME)).count("\n- ") == 7
+    borrowing = with_line("import softmax_utils as s; s.softmax(scores)")
+    said = verdict(filled_in(fresh, segment_softmax=borrowing, **written))
+    assert "1. Softmax without rows. Failed: The answer calls softmax" in said
+    cut = filled_in(fresh, **written)
+    del cut.cells[5]
+    assert "cells are gone" in verdict(cut)

@@ -22,7 +22,8 @@ def wheel_from_sdist(folder):
     (wheel,) = folder.glob("*.whl")
     names = zipfile.ZipFile(wheel).namelist()
     assert wheel.stat().st_size < 10e6
-    assert "softmax_utils/py.typed" in names and not any("assignments" in name for name in names)
+    assert "softmax_utils/py.typed" in names
+    assert sum("/assignments/" in name for name in names) == 4  # three sources and the settings
     return wheel
 
 
@@ -42,3 +43,8 @@ def test_install_lay_out_and_run_every_lesson(tmp_path, source):
     (folder / lessons[0]).write_text("my work")
     run(*start, cwd=tmp_path)
     assert (folder / lessons[0]).read_text() == "my work"
+
+    if source == "wheel":
+        run("uv", "pip", "install", "--quiet", f"{package}[instructor]", cwd=tmp_path)
+        run(programs / "softmax-grade", "new", "mon cours", cwd=tmp_path, **ASCII_LOCALE)
+        assert len(list(tmp_path.glob("mon cours/release/*/*.ipynb"))) == 3

@@ -24,7 +24,7 @@ The sliders and the exercises work on this page. To change the rest of the code 
 """
 IN_THE_EDITORS = """
 :::{container} on-this-page
-Each editor has `np` and `su`, but not SciPy or the lesson's other names. To try an input of your own,
+Each editor has `np` and `su`, but not SciPy or the lesson's other names. To try your own input,
 `print` the result under your function, and press Check or Shift+Enter. Escape then Tab leaves an
 editor. Your answers are kept in this browser.
 :::

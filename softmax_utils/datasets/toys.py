@@ -95,3 +95,23 @@ def penguins_csv() -> Path:
         The ``pathlib.Path`` of a CSV file inside the package, to pass to ``pandas.read_csv``.
     """
     return Path(__file__).with_name("penguins.csv")
+
+
+def badly_scanned(X: np.ndarray, seed: int = 0) -> np.ndarray:
+    """Images as a faulty scanner would give them.
+
+    Each is faded by an amount of its own. Half of them become negatives and, independently, a
+    quarter are turned upside down.
+
+    Args:
+        X: Images, (N, pixels), with pixels from 0 to 255.
+        seed: Fixes which image gets which faults.
+
+    Returns:
+        A new uint8 array of the same shape.
+    """
+    rng, N = np.random.default_rng(seed), len(X)
+    X = np.where(rng.random((N, 1)) < 0.5, 255.0 - X, X)
+    X = np.where(rng.random((N, 1)) < 0.25, X[:, ::-1], X)
+    contrast = rng.uniform(0.3, 1, (N, 1))
+    return (contrast * X + rng.uniform(0, 255 * (1 - contrast))).round().astype(np.uint8)

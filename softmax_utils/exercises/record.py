@@ -4,10 +4,10 @@ Each exercise has a file of its own that is replaced whole, so two open notebook
 other's results, and a crash or a damaged file can cost no more than one exercise's.
 """
 
-import uuid
 from contextlib import suppress
 from pathlib import Path
 
+from .._files import write_whole
 from .._lessons import RECORDS
 
 PASSED, FAILED, UNTRIED = "passed", "not right yet", "not attempted"
@@ -56,14 +56,9 @@ def write(name: str, state: str) -> str | None:
     _unsaved[records, name] = state
     if records is None:
         return None
-    unfinished = records / f".{uuid.uuid4().hex}"
     try:
-        records.mkdir(exist_ok=True)
-        unfinished.write_text(f"{state}\n", "utf-8")
-        unfinished.replace(file(records, name))
+        write_whole(file(records, name), f"{state}\n".encode())
     except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
         return f"This result could not be saved in {records}: {error.strerror}."
     del _unsaved[records, name]
     return None

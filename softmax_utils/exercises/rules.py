@@ -16,13 +16,14 @@ from .watch import borrowed_calls, line_counts, peak_bytes
 FREE: list[Function] = [su.load_fashion_mnist, clouds, su.gradient_check, Page.write]
 HELPERS: list[Function] = [su.softmax, su.log_softmax, su.logsumexp]
 HELPERS += [su.cross_entropy, su.hinge, su.softmax_loss, su.svm_loss]
-RIVALS = ["scipy", "sklearn", "torch", "jax", "tensorflow"]
+LEARNERS = ["sklearn", "torch", "jax", "tensorflow"]  # they would derive or train for the student
+RIVALS = ["scipy", *LEARNERS]
 LOOP = 100  # runs of one line; so a task that forbids loops needs a case with more rows than this
 
 
 def run_as_own_work(answer: Function, arguments: Case, helpers: bool) -> tuple[Outcome, str | None]:
     """What `run` gives, and the first function that the answer should not have called."""
-    allowed, rivals = (FREE + HELPERS, []) if helpers else (FREE, RIVALS)
+    allowed, rivals = (FREE + HELPERS, LEARNERS) if helpers else (FREE, RIVALS)
     borrowed: list[str] = []
 
     def watched(*copies: Any) -> Any:

@@ -114,6 +114,19 @@ def line_counts() -> Iterator[Counter[tuple[str, int]]]:
         yield counts
 
 
+@contextmanager
+def names_used() -> Iterator[set[str]]:
+    """The global names and attributes in each of the learner's functions that runs."""
+    names: set[str] = set()
+
+    def on_call(frame: FrameType, event: str, argument: object) -> None:
+        if is_learners(frame):
+            names.update(frame.f_code.co_names)
+
+    with _tracing(on_call):
+        yield names
+
+
 def peak_bytes(call: Callable[[], object]) -> int:
     """The most memory that a call holds at once."""
     was_tracing = tracemalloc.is_tracing()

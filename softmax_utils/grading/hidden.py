@@ -1,5 +1,6 @@
 """Try an answer on seeded inputs. Students read the messages, so they quote no values."""
 
+import hashlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from softmax_utils.exercises import judge, rules
-from softmax_utils.exercises.judge import Fault, Kind, Outcome, Tolerance
-
-from . import reference
+from ..exercises import judge, rules
+from ..exercises.judge import Fault, Kind, Outcome, Tolerance
+from ..exercises.watch import names_used
+from . import reference as references
 from .inputs import Inputs
-from .seed import generator
 
+seed = b""  # the instructor's, which grading sets
 COMPLAINTS = {
     Kind.RAISED: "raises {error} for {case}.",
     Kind.NOTHING: "returns nothing. Is a return statement missing?",
@@ -42,6 +43,7 @@ class Trial:
     answer: Callable[..., Any]
     helpers: bool
     draw: Inputs
+    reference: Any
 
     def call(self, case: str, *arguments: Any) -> Any:
         """Run the answer on copies of the arguments, and return its result."""
@@ -55,8 +57,8 @@ class Trial:
         rtol: float = 1e-6,
         atol: float = 1e-9,
     ) -> None:
-        """Require what the reference of the same name returns, or just one `part` of its tuple."""
-        outcome, wanted = self._run(case, arguments), getattr(reference, self.name)(*arguments)
+        """Require what the reference returns, or just one `part` of its tuple."""
+        outcome, wanted = self._run(case, arguments), self.reference(*arguments)
         fault = judge.fault_of_result(outcome, wanted, Tolerance(rtol, atol), part)
         self._refuse(fault, case, outcome, count=len(wanted) if isinstance(wanted, tuple) else 1)
 
@@ -65,6 +67,17 @@ class Trial:
         outcome = self._run("ordinary input", arguments)
         self._refuse(judge.fault_of_arguments(outcome), "ordinary input", outcome)
 
+    def derived(self, *arguments: Any, part: int | None = None, atol: float = 1e-9) -> None:
+        """Require a gradient from a formula. Pass inputs on which finite differences fail.
+
+        A step in the imaginary direction loses no digits, so that is told by its use of `imag`.
+        """
+        with names_used() as names:
+            self._run("a delicate input", arguments)
+        self.require("imag" not in names, "measures its gradient, where it should derive it.")
+        case = "an input on which only a derived gradient is accurate"
+        self.compare(case, *arguments, part=part, rtol=1e-7, atol=atol)
+
     def vectorized(self, *settings: Any) -> None:
         """Require that f(W, X, y, *settings) runs no line of Python once per example."""
         arguments = (*self.draw.linear(1010), *settings)
@@ -72,9 +85,9 @@ class Trial:
         loops = rules.NO_LOOP.breach(self.answer, arguments)
         self.require(not loops, "loops over the examples in Python.")
 
-    def accuracy(self, at_least: float) -> None:
+    def accuracy(self, at_least: float, scanned: bool = False) -> None:
         """Require that f(train, validation, X_new) labels held-out images well enough."""
-        train, validation, held_out = self.draw.images()
+        train, validation, held_out = self.draw.images(scanned)
         case = "a new split of the images"
         outcome = self._run(case, (train, validation, held_out.X))
         fault = judge.fault_of_result(outcome, held_out.y, Tolerance(0, 0))
@@ -88,9 +101,7 @@ class Trial:
             raise WrongAnswer(f"{self.name} {complaint}")
 
     def _run(self, case: str, arguments: tuple[Any, ...]) -> Outcome:
-        outcome, borrowed = rules.run_as_own_work(self.answer, arguments, self.helpers)
-        if borrowed:
-            raise Borrowed(f"The answer calls {borrowed}, which this task does not allow.")
+        outcome = run_as_own_work(self.answer, arguments, self.helpers)
         self._refuse(judge.fault_of_call(outcome), case, outcome)
         return outcome
 
@@ -104,11 +115,29 @@ class Trial:
         raise WrongAnswer(f"{self.name} {complaint}") from outcome.error
 
 
-def hidden_test(name: str, *, helpers: bool = False) -> Callable[[Callable[[Trial], None]], None]:
+def run_as_own_work(
+    answer: Callable[..., Any], arguments: tuple[Any, ...], helpers: bool
+) -> Outcome:
+    outcome, borrowed = rules.run_as_own_work(answer, arguments, helpers)
+    if borrowed:
+        raise Borrowed(f"The answer calls {borrowed}, which this task does not allow.")
+    return outcome
+
+
+def generator(task: str) -> np.random.Generator:
+    """Random numbers that depend on the seed and the task, and not on what ran before."""
+    digest = hashlib.sha256(seed + b"/" + task.encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest))
+
+
+def hidden_test(
+    name: str, *, helpers: bool = False, reference: Callable[..., Any] | None = None
+) -> Callable[[Callable[[Trial], None]], None]:
     """Run the decorated test at once, on the notebook's function called `name`.
 
     A test is a function so that its variables stay apart from the student's. With `helpers`, the
-    answer may build on the package's probabilities and losses.
+    answer may build on the package's probabilities and losses. `reference` gives the right
+    results; the course's own tasks have theirs in `reference.py`.
     """
 
     def run(test: Callable[[Trial], None]) -> None:
@@ -117,6 +146,7 @@ def hidden_test(name: str, *, helpers: bool = False) -> Callable[[Callable[[Tria
             raise WrongAnswer(f"{name} is not defined.")
         # A student's own settings could turn a harmless underflow into an exception.
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            test(Trial(name, answer, helpers, Inputs(generator(name))))
+            right = reference or getattr(references, name, None)
+            test(Trial(name, answer, helpers, Inputs(generator(name)), right))
 
     return run

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from softmax_utils import load_fashion_mnist
-from softmax_utils.datasets import Split
+from ..datasets import Split, badly_scanned, load_fashion_mnist
 
 
 @dataclass
@@ -26,14 +25,32 @@ class Inputs:
         W, X = self.rng.normal(0, scale, (D, K)), self.rng.normal(size=(N, D))
         return W, X, self.batch(N, K)[1]
 
-    def images(self) -> tuple[Split, Split, Split]:
+    def delicate(
+        self, K: int = 4, margin: float = 1.0
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Weights, examples and labels for which no step suits a finite difference.
+
+        One loss is huge, so rounding swamps a short step. Other examples lie a hair to either side
+        of a hinge's kink, which a longer step would cross. X is the identity, so W is the scores.
+        """
+        scores, y = self.batch(5, K)
+        scores[0, y[0]] = -1e8 * self.rng.uniform(1, 2)
+        for row, hair in (1, 1e-7), (2, -1e-7):
+            scores[row, y[row] - 1] = scores[row, y[row]] - margin + hair
+        return scores, np.eye(5), y
+
+    def images(self, scanned: bool = False) -> tuple[Split, Split, Split]:
         """5,000 training, 1,000 validation and 2,500 held-out images, none from the test split.
 
-        The classes are renumbered, so a model that was fitted beforehand is of no use.
+        The classes are renumbered, so a model that was fitted beforehand is of no use. With
+        `scanned`, only the training images are clean.
         """
         data = load_fashion_mnist()
         X, y = map(np.concatenate, zip(data.train, data.validation, strict=True))
         y = self.rng.permutation(10)[y]
         parts = np.split(self.rng.permutation(len(X)), [5000, 6000])
+        if scanned:
+            later = np.concatenate(parts[1:])
+            X[later] = badly_scanned(X[later], seed=int(self.rng.integers(2**31)))
         train, validation, held_out = (Split(X[rows], y[rows]) for rows in parts)
         return train, validation, held_out

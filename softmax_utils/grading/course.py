@@ -1,0 +1,71 @@
+"""An instructor's course folder, laid out as nbgrader expects."""
+
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook
+from traitlets.config import Config, PyFileConfigLoader
+
+from .._files import write_whole
+from . import cells
+from .problem import Problem
+
+SETTINGS = "nbgrader_config.py"
+
+
+@dataclass(frozen=True)
+class Course:
+    folder: Path
+
+    def notebook(self, step: str, assignment: str, student: str = "") -> Path:
+        return self.folder / step / student / assignment / f"{assignment}.ipynb"
+
+    def submitted(self, assignment: str, student: str) -> Path:
+        return self.folder / "submitted" / student / assignment
+
+    def students_in(self, step: str, assignment: str) -> list[str]:
+        folders = (self.folder / step).glob("[!.]*")
+        return sorted(path.name for path in folders if (path / assignment).is_dir())
+
+    def assignments(self) -> list[str]:
+        return sorted(path.name for path in self.folder.glob("source/[!.]*") if path.is_dir())
+
+    def gradebook(self) -> Gradebook:
+        return Gradebook(f"sqlite:///{self.folder / 'gradebook.db'}", "softmax")
+
+    @cached_property
+    def config(self) -> Config:
+        return PyFileConfigLoader(SETTINGS, str(self.folder)).load_config()
+
+    @cached_property
+    def seed(self) -> bytes:
+        """Any text that students never see. Without one, they would get the public inputs."""
+        file = self.folder / "seed.txt"
+        if not file.exists() or not file.read_bytes().strip():
+            write_whole(file, f"{secrets.token_hex(16)}\n".encode())
+        return file.read_bytes().strip()
+
+    def edition(self, assignment: str, gradebook: Gradebook) -> NotebookNode:
+        """The students' edition with its hidden tests back in. The source may have moved on."""
+        path = self.notebook("release", assignment)
+        known = {
+            cell.name: cell.source
+            for entry in gradebook.assignments
+            for notebook in entry.notebooks
+            for cell in notebook.source_cells
+            if entry.name == notebook.name == assignment
+        }
+        edition = nbformat.read(path, as_version=4) if path.exists() else None
+        if not edition or known.keys() != set(map(cells.name_of, edition.cells)) - {""}:
+            raise Problem(
+                f"{assignment} has no students' edition that fits the gradebook. "
+                f"Make it with: softmax-grade revise {assignment}"
+            )
+        for cell in filter(cells.is_locked, edition.cells):
+            cell.source = known[cells.name_of(cell)]
+        cells.label_tests(edition)
+        return edition
