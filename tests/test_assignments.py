@@ -75,6 +75,19 @@ def test_an_empty_answer_earns_nothing(task, body):
 
 # The task, a piece of its solution, a mistake to put there, and the tests that should notice.
 MISTAKES = [
+    ("z_loss", "(log_Z - F)", "-np.log(np.exp(F - log_Z) + 1 - Q)", "value"),
+    (
+        "select",
+        "cross_entropy(X @ candidates[index], y)",
+        "cross_entropy(X @ candidates[index], y, reduction='none').clip(0, 27).mean()",
+        "values",
+    ),
+    (
+        "temperature_slope",
+        "np.logaddexp.reduce(scores / T, axis=1, keepdims=True))",
+        "scores.max() / T); P /= P.sum(1)[:, None]",
+        "values",
+    ),
     ("segment_softmax", " - scores[mine].max()", "", "extremes"),
     ("segment_softmax", "scores[mine].max()", "scores.max()", "extremes"),
     ("segment_softmax", "np.unique(owners)", "range(owners.max() + 1)", "values"),
@@ -321,4 +334,4 @@ def test_pasting_from_the_lessons_earns_nothing(name, monkeypatch):
 @pytest.mark.parametrize("settings", [{}, {"hidden": 64, "epochs": 10}])
 def test_the_lessons_trainer_does_not_read_the_scans(settings):
     train, _, scans = hidden.Inputs(hidden.generator("classify")).images(scanned=True)
-    assert 0.2 < su.train(*train, **settings).score(*scans) < 0.45
+    assert su.train(*train, **settings).score(*scans) < 0.4

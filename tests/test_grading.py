@@ -47,7 +47,7 @@ def fresh(tmp_path_factory):
 def course(fresh, tmp_path):
     course = shutil.copytree(fresh, tmp_path / fresh.name)
     with (course / "nbgrader_config.py").open("a") as settings:
-        settings.write("c.Execute.timeout = 8\n")
+        settings.write("c.Execute.timeout = 10\n")
     return course
 
 
@@ -92,10 +92,9 @@ def test_the_round_trip(course, lms, tmp_path):
     compared = filled_in(course, segment_softmax=on_own_softmax)
     for key in "segment_softmax", "complement_loss":
         after(compared, key, new_code_cell(comparison))
-    slow = with_line(
-        "import time; time.sleep(4.5 * (abs(scores).max() in (40, 900)))", "ranking_loss"
-    )
-    slow = slow.replace("(40, 900)))", "(40, 900) or 1900 < scores.max() < 2010))")
+    # Slow on one example and on one hidden input of the same test: together, over the limit.
+    nap = "import time; time.sleep(5.5 * (scores.max() > 800 and scores.min() > -100))"
+    slow = with_line(nap, "ranking_loss")
     written = filled_in(course, shift="It cancels.", clipping="It learns <b>nothing</b>.")
     blank = read(course / "release", NAME)
     work = {
@@ -266,8 +265,8 @@ def test_unusual_submissions(course):
     for student, (*_, note) in expected.items():
         assert note in rows[student]["notes"] if note else not rows[student]["notes"], student
     assert not list(course.parent.rglob("ran"))
-    # Formgrader's Resolve button settles a doubt.
-    mark(course, "two versions", "setup", None)
+    # A score given in Formgrader settles a doubt.
+    mark(course, "two versions", "setup", 0)
     softmax_grade(course, "run", NAME, "--again", "two versions")
     assert outcome(grades(course)["two versions"]) == ("graded", 40)
 
@@ -349,7 +348,9 @@ def test_an_exercise_can_be_added_after_grading_and_a_failure_changes_nothing(co
 def test_an_interrupted_run_goes_on_where_it_stopped(course):
     for number in range(20):
         hand_in(course, f"s{number}", filled_in(course))
-    with subprocess.Popen([*COMMAND, "run", NAME], cwd=course, stderr=subprocess.PIPE) as process:
+    # A job in the background inherits a deafness to Ctrl-C.
+    options = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL), "cwd": course}
+    with subprocess.Popen([*COMMAND, "run", NAME], stderr=subprocess.PIPE, **options) as process:
         while not list(course.glob(f"autograded/*/*/{FILE}")) and process.poll() is None:
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
@@ -389,10 +390,10 @@ def test_the_last_cell_says_whether_the_file_is_fit(fresh, tmp_path):
 
     written = {"shift": "It cancels.", "clipping": "Nothing."}
     assert "is fit to hand in" in verdict(filled_in(fresh, **written))
-    assert verdict(read(fresh / "release", NAME)).count("\n- ") == 7
+    assert verdict(read(fresh / "release", NAME)).count("\n  ") == 7
     borrowing = with_line("import softmax_utils as s; s.softmax(scores)")
     said = verdict(filled_in(fresh, segment_softmax=borrowing, **written))
-    assert "1. Softmax without rows. Failed: The answer calls softmax" in said
+    assert "1. Softmax without rows\n  Failed: The answer calls softmax" in said
     cut = filled_in(fresh, **written)
     del cut.cells[5]
     assert "cells are gone" in verdict(cut)

@@ -98,6 +98,7 @@ def test_a_worksheet_in_another_language_needs_only_its_column_named():
         ([["id", "name"], ["1", "Lee", "Ann"]], "more cells"),
         ([["id", "Student ID"], ["1", "2"]], "more than one column of ids"),
         ([["Identifier", "Grade", "grade"], ["Participant 1", "", ""]], "two columns"),
+        ([["Identifier", "Grade", "Maximum grade"], ["P 1", "", "#N/A"]], "not one number"),
         ([["name"], ["Ann"]], "no header"),
         ([["id"]], "no students"),
     ],

@@ -2,9 +2,11 @@
 
 import shutil
 import tempfile
+from html import escape
 from pathlib import Path
 
 from nbformat import NotebookNode
+from nbformat.v4 import new_markdown_cell
 
 from . import cells
 from .course import Course
@@ -44,6 +46,7 @@ def autograde(
             cell.metadata.doubt = f"written answers may be in {', '.join(submission.others)}"
     if submission.doubt:
         next(filter(cells.is_graded, notebook.cells)).metadata.doubt = submission.doubt
+    notebook.cells = [shown for cell in notebook.cells for shown in _with_its_doubt(cell)]
     return notebook
 
 
@@ -55,6 +58,16 @@ def is_current(
     # Version 0.1.0 noted only the submission.
     is_same = all(graded.metadata.get(key, value) == value for key, value in basis.items())
     return is_same and "submission" in graded.metadata and _tests(graded) == _tests(edition)
+
+
+def _with_its_doubt(cell: NotebookNode) -> list[NotebookNode]:
+    """Formgrader shows no metadata, so the marker gets a cell."""
+    if "doubt" not in cell.metadata:
+        return [cell]
+    words = (
+        f"**In doubt:** {escape(cell.metadata.doubt)}. Give the cell below a score to settle it."
+    )
+    return [new_markdown_cell(words), cell]
 
 
 def _basis(course: Course, submission: Submission) -> dict[str, str]:

@@ -113,7 +113,6 @@ def _run(
         outputs.append(_error(TIMEOUT, f"stopped after {seconds:g} seconds"))
     elif reply["content"]["status"] != "ok":
         failure = _error(reply["content"]["ename"], reply["content"]["evalue"][:CHARACTERS])
-        failure.traceback = reply["content"]["traceback"] or failure.traceback
         outputs = [out for out in outputs if out.output_type != "error"] + [failure]
     return outputs
 

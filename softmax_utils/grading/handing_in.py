@@ -38,9 +38,9 @@ def fit_to_hand_in(file: str) -> Result:
     faults: dict[str, str] = {}
     for title, cell in cells.with_titles(notebook):
         if cells.is_test(cell) and cells.error_of(cell):
-            faults.setdefault(title, f"{title}. {verdict(cell)}")
+            faults.setdefault(title, f"{title}\n  {verdict(cell)}")
         elif cells.is_marked_by_hand(cell) and cells.is_blank(cell):
-            faults[title] = f"{title}. Put your answer in the cell that says YOUR ANSWER HERE."
+            faults[title] = f"{title}\n  Put your answer in the cell that says YOUR ANSWER HERE."
     return _result(path, list(faults.values()))
 
 
@@ -48,5 +48,5 @@ def _result(path: Path, faults: list[str]) -> Result:
     if not faults:
         prose = f"{path.name} is fit to hand in: every task is answered, and every example passes."
         return Result(f"{prose} {ABOUT_HIDDEN_TESTS}", "", GREEN, True)
-    lines = [f"{path.name}, as last saved, is not ready:", *(f"- {fault}" for fault in faults)]
+    lines = [f"{path.name}, as last saved, is not ready:", *faults]
     return Result("\n".join(lines), "", ORANGE)

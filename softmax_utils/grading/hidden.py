@@ -93,8 +93,8 @@ class Trial:
         fault = judge.fault_of_result(outcome, held_out.y, Tolerance(0, 0))
         if fault and fault.kind not in (Kind.VALUE, Kind.NOT_FINITE):  # some labels may be wrong
             self._refuse(fault, case, outcome)
-        right = judge.as_floats(outcome.value) == held_out.y
-        self.require(np.mean(right) >= at_least, f"scores under {at_least:.0%}.")
+        right = np.mean(judge.as_floats(outcome.value) == held_out.y)
+        self.require(right >= at_least, f"scores {right:.2%}, which is under {at_least:.0%}.")
 
     def require(self, condition: bool | np.bool_, complaint: str) -> None:
         if not condition:

@@ -96,7 +96,17 @@ def squashed(text: str) -> str:
 
 
 def as_number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\s*\d+([.,]\d+)?\s*", text) else None
+    is_number = re.fullmatch(r"\s*\d+([.,]\d+)?([eE][+-]?\d+)?\s*", text)
+    return float(text.replace(",", ".")) if is_number else None
+
+
+def _maximum(cells: list[str]) -> float | None:
+    """Scores are scaled to it, so a guess will not do."""
+    given = {cell.strip() for cell in cells} - {""}
+    values = set(map(as_number, given))
+    if None in values or len(values) > 1:
+        raise Problem(f"The sheet's maximum grade is not one number: {', '.join(sorted(given))}")
+    return values.pop() if values else None
 
 
 def _table(text: str, column: str) -> tuple[str, list[list[str]]]:
@@ -109,12 +119,8 @@ def _table(text: str, column: str) -> tuple[str, list[list[str]]]:
             continue
         for start, row in enumerate(rows):
             names = set(map(squashed, row))
-            if (
-                "identifier" in names
-                or column
-                and squashed(column) in names
-                and _is_worksheet(rows[start + 1 :])
-            ):
+            is_named = bool(column) and squashed(column) in names
+            if "identifier" in names or is_named and _is_worksheet(rows[start + 1 :]):
                 system = MOODLE
             elif {"student", "id"} <= names and names & {"sisloginid", "sisuserid", "section"}:
                 system = CANVAS
@@ -182,7 +188,7 @@ def _canvas(rows: list[list[str]], titles: list[str], column: str) -> Sheet:
     for row in rows[1:]:
         name = _cell(header, row, ["student"])
         if squashed(name) == "pointspossible":
-            out_of = as_number(row[places[0]])
+            out_of = _maximum([row[places[0]]])
         elif number := _id(header, row, ["id"]):
             last, _, first = name.partition(",")
             aliases = [_id(header, row, [other]) for other in ("sisuserid", "sisloginid")]
@@ -214,7 +220,7 @@ def _moodle(rows: list[list[str]], column: str) -> Sheet:
         late = bool(re.search(r"\blate\b", _cell(header, row, ["status"])))
         people.append(Person(number[0], row, "", name, email, aliases, late))
     limit = _place(header, ["maximumgrade"]) if is_english else place + 1
-    out_of = as_number(rows[1][limit]) if rows[1:] and limit and limit < len(header) else None
+    out_of = _maximum([row[limit] for row in rows[1:]]) if limit and limit < len(header) else None
     return Sheet(MOODLE, rows, people, place, out_of)
 
 
