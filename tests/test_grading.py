@@ -199,10 +199,15 @@ def unusual_submissions(course):
     noise = "import sys; print('error'); print('careful', file=sys.stderr); print(scores)"
     noisy = solved(segment_softmax=with_line(noise) + "\n0.5")
     lines = ["1 / 0", "%cd /", "grading = 'soon'", "!echo > ../../ran", "%xmode Minimal", "input()"]
+    lines += ["exit()", "np.seterr(all='raise')"]
+    after(noisy, "focal_loss", new_code_cell("focal_loss = 0.5"))
     after(noisy, "setup", *map(new_code_cell, lines))
     in_question, in_test = solved(), solved(focal_loss=None)
     cells(in_question)["shift-question"].source += "\n\nThe factor cancels."
     cells(in_test)["focal_loss-values"].source += "\n" + SOLUTION["focal_loss"]
+    calling = with_line("print(e)", "focal_loss")
+    in_setup = solved(focal_loss=calling)
+    cells(in_setup)["setup"].source += "\nfrom math import e"
     helped = solved(focal_loss=with_line("absent.help()", "focal_loss"))
     after(helped, "setup", new_code_cell("import absent"))
     loop = with_line("while scores.max() > 100: pass")
@@ -228,7 +233,32 @@ def unusual_submissions(course):
             "syntax error",
         ),
         "in the question": ([in_question], "needs marking", 40, "moved into"),
-        "in a test": ([in_test], "needs marking", 32, "tests do not reach"),
+        "in a test": ([in_test], "graded", 40, ""),
+        "in the setup": ([in_setup], "graded", 40, ""),
+        "helper below": (
+            [after(solved(focal_loss=calling), "fit", new_code_cell("from math import e"))],
+            "needs marking",
+            32,
+            "e is not defined by the time",
+        ),
+        "answer below": (
+            [
+                after(
+                    solved(focal_loss="def focal_loss(*_): pass"),
+                    "fit",
+                    new_code_cell(SOLUTION["focal_loss"]),
+                )
+            ],
+            "needs marking",
+            32,
+            "do not reach",
+        ),
+        "last comment": (
+            [after(solved(), "fit", new_code_cell("# 6. So."))],
+            "needs marking",
+            40,
+            "in another cell",
+        ),
         "in a comment": (
             [after(solved(), "shift", new_code_cell("# So."))],
             "needs marking",
@@ -304,6 +334,30 @@ def test_moodles_numbers_stay_within_an_assignment_and_its_maximum_scales(course
     ]:
         assert words in softmax_grade(course, "run", *arguments, succeeds=False)
         assert snapshot(course) == before
+
+
+def test_work_and_marks_move_to_the_id_that_a_later_sheet_gives(course, tmp_path):
+    people = [(11, "Ann", "Lee"), (12, "Ann", "Lee"), (13, "Bo", "Wu")]
+    sheet, roster = tmp_path / "sheet.csv", tmp_path / "roster.csv"
+    sheet.write_text(as_csv(Moodle.sheet(people)))
+    # The roster has only the first Ann Lee, and only the second hands anything in.
+    roster.write_text("id,name,email\ns1,Ann Lee,u11@example.org\n")
+    files = {Moodle.file(person, FILE): filled_in(course, shift="So.") for person in people[1:]}
+    said = softmax_grade(course, "run", NAME, zipped(tmp_path / "1.zip", files), "--sheet", roster)
+    assert "by name" in said and "not matched" in said
+    mark(course, "s1", "shift", 2)
+    mark(course, f"{NAME}-participant-13", "shift", 3)
+    assert "run: 0." in softmax_grade(course, "run", NAME, "--sheet", sheet)
+    softmax_grade(course, "run", NAME, "--again")
+    assert {student: outcome(row) for student, row in grades(course).items()} == {
+        "s1": ("not submitted", None),
+        "u12@example.org": ("graded", 42),
+        "u13@example.org": ("graded", 43),
+    }
+    files = {Moodle.file(person, FILE): filled_in(course, NAMES[1]) for person in people}
+    softmax_grade(course, "run", NAMES[1], zipped(tmp_path / "2.zip", files), "--sheet", sheet)
+    assert grades(course, NAMES[1]).keys() == grades(course).keys()
+    assert [row["score"] for row in grades(course, NAMES[1]).values()] == ["40.0"] * 3
 
 
 def test_an_exercise_can_be_added_after_grading_and_a_failure_changes_nothing(course):

@@ -89,7 +89,8 @@ def test_a_worksheet_in_another_language_needs_only_its_column_named():
 @pytest.mark.parametrize(
     "rows, message",
     [
-        (canvas("Log loss (5)", "Log loss, again (6)"), r"--column: Log loss \(5\); Log"),
+        (canvas("Quiz on 1_log_loss (5)", "Homework 1 (6)"), "Which column"),
+        (canvas("Log loss (5)", "Log-loss (6)"), r"--column: Log loss \(5\); Log"),
         (canvas("Quiz (5)", "Essay (6)"), "Which column"),
         (canvas("Assignment 2 (5)"), "Which column"),
         ([*canvas("HW (5)"), ["C, D", "1", "", ""]], "id 1 twice: B A and D C"),

@@ -79,7 +79,7 @@ def _save(
         whose = {"assignment": assignment, "notebook": assignment, "student": student}
         resources = {"nbgrader": whose | {"db_url": str(gradebook.engine.url)}}
         AssignLatePenalties(config=course.config).preprocess(graded, resources)
-    write_whole(
-        course.notebook("autograded", assignment, student),
-        nbformat.v4.writes(graded, ensure_ascii=True).encode(),
-    )
+    path = course.notebook("autograded", assignment, student)
+    if path.exists():
+        path.chmod(0o644)  # nbgrader leaves it read-only, and Windows would not replace that
+    write_whole(path, nbformat.v4.writes(graded, ensure_ascii=True).encode())

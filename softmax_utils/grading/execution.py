@@ -39,7 +39,7 @@ def execute(
         def run(code: str) -> list[NotebookNode]:
             return _run(manager, client, code, seconds)
 
-        run(f"{SESSION}.hidden.seed = {seed!r}")
+        run(f"{SESSION}.start({seed!r}, {[c.source for c in notebook.cells if _is_work(c)]!r})")
         for cell in notebook.cells:
             if cell.cell_type != "code":
                 continue
@@ -52,8 +52,13 @@ def execute(
                     cell.outputs = [out for out in outputs if out.output_type == "error"][-1:]
                     if cell.outputs:
                         break
-            elif "skip-execution" not in cell.metadata.get("tags", []):
+            elif _is_work(cell):
                 cell.outputs = run(f"{SESSION}.work({cell.source!r})")
+
+
+def _is_work(cell: NotebookNode) -> bool:
+    is_skipped = "skip-execution" in cell.metadata.get("tags", [])
+    return cell.cell_type == "code" and not cells.is_test(cell) and not is_skipped
 
 
 @contextmanager

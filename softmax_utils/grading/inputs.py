@@ -35,7 +35,7 @@ class Inputs:
         """
         scores, y = self.batch(5, K)
         scores[0, y[0]] = -1e8 * self.rng.uniform(1, 2)
-        for row, hair in (1, 1e-7), (2, -1e-7):
+        for row, hair in (1, 1e-10), (2, -1e-10):
             scores[row, y[row] - 1] = scores[row, y[row]] - margin + hair
         return scores, np.eye(5), y
 

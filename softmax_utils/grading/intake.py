@@ -1,8 +1,8 @@
-"""Take in a download and a sheet: settle who is who, then unpack what has changed."""
+"""Take in a download and a sheet: unpack what has changed, and enrol the students."""
 
-import re
 import tempfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -11,12 +11,13 @@ from zipfile import BadZipFile, ZipFile
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
-from . import cells
+from . import cells, marks
 from .course import Course
-from .download import read_download, safe
+from .download import read_download
+from .identity import identify, require_same, stand_in
 from .problem import Problem
-from .records import Record, Sender
-from .sheet import CANVAS, MOODLE, ROSTER, Person, Sheet, read_sheet, squashed, text_of
+from .records import Record
+from .sheet import MOODLE, Person, Sheet, read_sheet, squashed, text_of
 from .submission import is_for, read_notebook
 
 
@@ -45,10 +46,20 @@ def take_in(
         intake.sheet = read_sheet(record.sheet, _titles(assignment, edition), record.column)
     with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=course.folder) as scratch:
         changed = _unpack(zip_file, Path(scratch), intake, edition) if zip_file else {}
-        _identify(intake, gradebook, course, assignment)
+        with_work = course.students_in("submitted", assignment)
+        known = {
+            student.email.lower(): student.id for student in gradebook.students if student.email
+        }
+        known |= {name.lower(): name for name in [*with_work, *(s.id for s in gradebook.students)]}
+        found = identify(assignment, intake.sheet, list(record.senders.values()), known, with_work)
+        intake.people = found.people
+        for old, new in found.renamed.items():
+            _rename(course, gradebook, assignment, old, new)
         for key, files in changed.items():
             _replace(course, assignment, record.senders[key].student, files)
     _enrol(intake, gradebook, course.students_in("submitted", assignment))
+    for student in found.by_name:
+        record.notes.setdefault(student, []).append("matched to the roster by name")
     record.save(course, assignment)
     return intake
 
@@ -73,9 +84,9 @@ def _unpack(
             )
             for key, sender in download.senders.items():
                 earlier = intake.record.senders.get(key)
-                if earlier and not _may_be(earlier.name, sender.name):
-                    raise Problem(_mismatch(sender, earlier.name, "the earlier download"))
-                sender.student = earlier.student if earlier else ""
+                if earlier:
+                    require_same(sender, earlier.name, "the earlier download")
+                    sender.student = earlier.student
                 intake.record.senders[key] = sender
                 contents = {
                     name: archive.read(entry) for name, entry in download.files[key].items()
@@ -94,84 +105,18 @@ def _unpack(
     return changed
 
 
-def _identify(intake: Intake, gradebook: Gradebook, course: Course, assignment: str) -> None:
-    """Give each sender and each row a gradebook id. A sender keeps theirs, as marks hang on it."""
-    sheet, senders = intake.sheet, list(intake.record.senders.values())
-    known = {s.email.lower(): s.id for s in gradebook.students if s.email}
-    known |= {s.lower(): s for s in course.students_in("submitted", assignment)}
-    known |= {s.id.lower(): s.id for s in gradebook.students}
-    for person in sheet.people if sheet else []:
-        assert sheet
-        sender = _sender_of(person, sheet, senders)
-        # A participant number belongs to one assignment.
-        own = (
-            f"{assignment}-participant-{person.number}" if sheet.system == MOODLE else person.number
-        )
-        others = {p.number.lower() for p in sheet.people if sheet.system != MOODLE}
-        aliases = [a.lower() for a in (person.email, *person.aliases) if a.lower() not in others]
-        is_shared = sum(p.email.lower() == person.email.lower() for p in sheet.people) > 1
-        aliases = [own.lower(), *aliases[is_shared:]] if person.email else [own.lower(), *aliases]
-        fresh = (
-            person.email.lower()
-            if sheet.system == MOODLE and person.email and not is_shared
-            else own
-        )
-        student = next((known[alias] for alias in aliases if alias in known), safe(fresh))
-        if sender:
-            student = sender.student = sender.student or student
-        if (other := intake.people.setdefault(student, person)) is not person:
-            raise Problem(
-                f"{other.name} and {person.name} would both be {student} in the gradebook."
-            )
-    any_matched = any(sender.student in intake.people for sender in senders)
-    if sheet and sheet.system != ROSTER and senders and not any_matched:
-        raise Problem(
-            f"Nobody in the download is in this {sheet.system} sheet. Is it the right one?"
-        )
-    for sender in senders:
-        own = f"{assignment}-participant-" * (sender.system == MOODLE) + sender.number
-        sender.student = sender.student or safe(own)
-    if len({sender.student.lower() for sender in senders}) < len(senders):
-        raise Problem("Two students of the download would share an id. Pass the LMS's own sheet.")
-
-
-def _sender_of(person: Person, sheet: Sheet, senders: list[Sender]) -> Sender | None:
-    system = CANVAS if sheet.system == ROSTER else sheet.system
-    for sender in senders:
-        if sender.system == system and sender.number == (person.number.lstrip("0") or "0"):
-            if sheet.system == MOODLE and not _may_be(sender.name, person.name):
-                raise Problem(_mismatch(sender, person.name, "the worksheet"))
-            if sheet.system == CANVAS or _may_be(sender.name, person.name):
-                return sender
-    if sheet.system != ROSTER:
-        return None
-    # A roster's ids may be unknown to the LMS. A name serves if only one student has it.
-    forms = _forms(person)
-    namesakes = [other for other in sheet.people if _forms(other) & forms]
-    found = [sender for sender in senders if squashed(sender.name) in forms]
-    return found[0] if len(found) == len(namesakes) == 1 else None
-
-
-def _forms(person: Person) -> set[str]:
-    return {squashed(person.name), squashed(person.last_name + person.first_name)} - {""}
-
-
-def _may_be(one: str, other: str) -> bool:
-    """False only if both names are legible, and they have no word in common."""
-    if not one or not other or "Participant" in (one, other):
-        return True
-    words = [[w for w in map(squashed, re.split(r"[\s,_-]+", name)) if w] for name in (one, other)]
-    shared = any(w in squashed(other) for w in words[0]) or any(
-        w in squashed(one) for w in words[1]
-    )
-    return shared or not all(words)
-
-
-def _mismatch(sender: Sender, name: str, place: str) -> str:
-    return (
-        f"Number {sender.number} is {sender.name} in the download, but {name} in {place}. "
-        "Are both from this assignment?"
-    )
+def _rename(course: Course, gradebook: Gradebook, assignment: str, old: str, new: str) -> None:
+    """Move one assignment's work, with its marks, to the id that the sheet shows to be right."""
+    marks.transfer(gradebook, assignment, old, new)
+    for step in "submitted", "autograded", "feedback":
+        if (folder := course.folder / step / old / assignment).exists():
+            folder.parent.with_name(new).mkdir(exist_ok=True)
+            folder.rename(course.folder / step / new / assignment)
+            with suppress(OSError):  # it holds other assignments
+                folder.parent.rmdir()
+    is_made_up = old.startswith(stand_in(assignment)) or old.isdigit()
+    if is_made_up and not (student := gradebook.update_or_create_student(old)).submissions:
+        gradebook.remove_student(student.id)
 
 
 def _replace(course: Course, assignment: str, student: str, files: Path) -> None:

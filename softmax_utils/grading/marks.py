@@ -18,6 +18,7 @@ TABLE = """CREATE TABLE IF NOT EXISTS softmax_answers
     (assignment TEXT, student TEXT, record TEXT, PRIMARY KEY (assignment, student))"""
 READ = "SELECT record FROM softmax_answers WHERE assignment = :assignment AND student = :student"
 WRITE = "INSERT OR REPLACE INTO softmax_answers VALUES (:assignment, :student, :record)"
+MOVE = "UPDATE softmax_answers SET student = :new WHERE assignment = :assignment AND student = :old"
 NO_MARK = None, None, None
 
 
@@ -62,6 +63,17 @@ def enter(
     if withdrawn:
         notebook.metadata.notes += [f"changed since it was marked: {', '.join(withdrawn)}"]
     gradebook.db.execute(text(WRITE), whose | {"record": json.dumps([now, set_aside])})
+    gradebook.db.commit()
+
+
+def transfer(gradebook: Gradebook, assignment: str, old: str, new: str) -> None:
+    """Put a submission, with its marks, under another student's id."""
+    student = gradebook.update_or_create_student(new)
+    for work in gradebook.assignment_submissions(assignment):
+        if work.student_id == old:
+            work.student = student
+    gradebook.db.execute(text(TABLE))
+    gradebook.db.execute(text(MOVE), {"assignment": assignment, "old": old, "new": new})
     gradebook.db.commit()
 
 

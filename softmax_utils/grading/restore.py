@@ -40,15 +40,21 @@ def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNod
             # A stub that ran would replace an answer written in another cell.
             cell.metadata.tags = ["skip-execution"]
         if is_answer(cell) and (len(edited) > 1 or not places):
-            notes.insert(0, f"answer cell {name_of(cell)} was {'copied' if places else 'deleted'}")
+            notes.insert(0, f"answer cell {name_of(cell)} is {'copied' if places else 'missing'}")
         if not places:
             missing.add(name_of(cell))
         returned.insert(0, (following, cell))
 
     own = [(i, cell) for i, cell in enumerate(added) if cell and not is_blank(cell)]
-    ordered = [
-        cell for _, cell in sorted(_after_their_answers(returned) + own, key=lambda pair: pair[0])
-    ]
+    # What was typed into a test runs just before it. All else follows the cell that it was in.
+    tests = {
+        place
+        for place, cell in returned
+        if "task" in cell.metadata and name_of(cell) not in missing
+    }
+    placed = [p for p in own if p[0] in tests] + _after_their_answers(returned)
+    placed += [p for p in own if p[0] not in tests]
+    ordered = [cell for _, cell in sorted(placed, key=lambda pair: pair[0])]
     notes += _gather_written_answers(ordered)
     _raise_doubts(ordered, submitted, missing)
     return nbformat.v4.new_notebook(cells=ordered, metadata=edition.metadata | {"notes": notes})
@@ -102,7 +108,7 @@ def _gather_written_answers(cells: list[NotebookNode]) -> list[str]:
 def _raise_doubts(
     cells: list[NotebookNode], submitted: list[NotebookNode], missing: set[str]
 ) -> None:
-    stray_text = any(not name_of(cell) and cell.cell_type == "markdown" for cell in cells)
+    stray_text = any(_is_prose(cell) for cell in cells if not name_of(cell))
     answer = ""
     for place, cell in enumerate(cells):
         answer = name_of(cell) if is_answer(cell) else answer
@@ -118,6 +124,15 @@ def _raise_doubts(
                 cell.metadata.doubt = f"{function} is also written where its tests do not reach it"
 
 
+def _is_prose(cell: NotebookNode) -> bool:
+    """Text, or a code cell that is all comments, has a bare string, or speaks of an answer."""
+    only_comments = all(
+        line.startswith("#") for line in map(str.strip, cell.source.splitlines()) if line
+    )
+    has_words = re.search(r"""(?im)^(\"{3}|'{3})|answer|question""", cell.source)
+    return cell.cell_type == "markdown" or only_comments or bool(has_words)
+
+
 def _definitions(function: str, cells: list[NotebookNode]) -> list[str]:
     found = (re.search(rf"(?ms)^def {function}\(.*", cell.source) for cell in cells)
     return [match[0] for match in found if match and "NotImplementedError" not in match[0]]
@@ -128,12 +143,12 @@ def _handed_out(original: NotebookNode) -> str:
 
 
 def _written_into(cell: NotebookNode, original: NotebookNode) -> NotebookNode | None:
-    """Some editors let a student type in a question's cell. Keep what is new."""
-    if original.cell_type != "markdown" or not is_locked(original):
+    """Some editors let a student type in a locked cell. What is new becomes a cell of its own."""
+    if not is_locked(original):
         return None
-    given = " ".join(original.source.split())
-    lines = [line for line in cell.source.splitlines() if " ".join(line.split()) not in given]
-    return _text_only(nbformat.v4.new_markdown_cell("\n".join(lines)))
+    given = {line.strip() for line in _handed_out(original).splitlines()}
+    lines = [line for line in cell.source.splitlines() if line.strip() not in given]
+    return _text_only(NotebookNode(cell_type=original.cell_type, source="\n".join(lines)))
 
 
 def _text_only(cell: NotebookNode) -> NotebookNode:

@@ -14,6 +14,7 @@ from . import cells
 from .autograde import is_current
 from .course import Course
 from .execution import TIMEOUT, NotGraded
+from .identity import stand_in
 from .problem import Problem
 from .records import Record
 from .submission import choose
@@ -58,8 +59,9 @@ def results(
         except Problem:  # the grades stand, though nothing more can be graded
             edition = None
         record = Record.load(course, name)
-        elsewhere = tuple(f"{other}-participant-" for other in names if other != name)
-        for student in sorted(s for s in people if not s.startswith(elsewhere)):
+        elsewhere = tuple(stand_in(other) for other in names if other != name)
+        theirs = {s for s in people if not s.startswith(elsewhere)}
+        for student in sorted(theirs | set(course.students_in("submitted", name))):
             result = Result(name, student, *people[student])
             result.max_score = assignment.max_score
             try:

@@ -2,10 +2,14 @@
 
 import ast
 import re
+import sys
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial, wraps
 from typing import Any
 
+import numpy as np
 from IPython.core.getipython import get_ipython
 
 from ..exercises import rules
@@ -20,11 +24,25 @@ shell: Any = get_ipython()
 names: dict[str, Any] = shell.user_ns if shell else {}
 own: dict[str, Callable[..., Any]] = {}  # the last function that the student defined by each name
 lacking: dict[str, str] = {}  # names that might exist on the student's machine, and why not here
+further_down: set[str] = set()  # all that the student's cells would define
 given: dict[str, Any] = {}
 
 
 class InDoubt(Exception):
-    """The test failed, but perhaps only on this machine."""
+    """The test failed, but perhaps only on this machine, or with the cells in this order."""
+
+
+def start(seed: bytes, sources: list[str]) -> None:
+    """`sources` are the student's cells, in whatever order they will run."""
+    hidden.seed = seed
+    names["exit"] = names["quit"] = sys.exit  # IPython's own would end the kernel
+    for source in sources:
+        with suppress(SyntaxError):
+            for statement in ast.parse(shell.transform_cell(source)).body:
+                if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                    further_down.add(statement.name)
+                else:
+                    further_down.update(_names_bound(statement))
 
 
 def work(source: str) -> None:
@@ -61,6 +79,8 @@ def test(source: str, function: str = "", helpers: bool = True, watch: bool = Fa
     function comes back. With `watch`, the test also refuses borrowed code.
     """
     taken = [name for name in own if _home(names.get(name)) in (PACKAGE, *rules.RIVALS)]
+    if function in own and not callable(names.get(function)):  # as after `loss = loss(...)`
+        taken.append(function)
     swapped = given | {name: own[name] for name in taken if name == function or not helpers}
     if watch and callable(answer := swapped.get(function, names.get(function))):
         swapped[function] = _watched(answer, helpers)
@@ -69,10 +89,15 @@ def test(source: str, function: str = "", helpers: bool = True, watch: bool = Fa
     try:
         if function in lacking and function not in names:
             raise NameError(name=function)
-        exec(compile(source, shell.compile.cache(source), "exec"), names)
+        # A student's own settings could turn a harmless underflow into an exception.
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            exec(compile(source, shell.compile.cache(source), "exec"), names)
     except Exception as error:
-        if reason := _this_machines_fault(error.__cause__ or error):
+        cause = error.__cause__ or error
+        if reason := _this_machines_fault(cause):
             raise InDoubt(reason) from error
+        if isinstance(cause, NameError) and cause.name in further_down:
+            raise InDoubt(f"{cause.name} is not defined by the time that it is needed") from error
         raise
     finally:
         names.update(before)

@@ -21,6 +21,7 @@ SPELLINGS = {
     ROSTER: [],
 }
 IDS = ["id", "studentid", "idnumber", "studentnumber", "userid"]
+ANY_TITLE = "a assignment homework hw lab problem set week"
 EMAILS = ["email", "emailaddress"]
 FIRST_NAMES, LAST_NAMES = ["firstname", "givenname"], ["lastname", "surname", "familyname"]
 
@@ -173,7 +174,7 @@ def _canvas(rows: list[list[str]], titles: list[str], column: str) -> Sheet:
         forms = {i: (header[i], title) for i, title in assignments.items()}
         places = [i for i in forms if squashed(column) in map(squashed, forms[i])]
     else:
-        places = [i for i, title in assignments.items() if any(_names(title, t) for t in titles)]
+        places = [i for i, title in assignments.items() if _is_titled(title, titles)]
         if not places and len(assignments) == 1:
             # A lone column serves if it is empty, and its title has no other assignment's number.
             ((place, title),) = assignments.items()
@@ -199,10 +200,14 @@ def _canvas(rows: list[list[str]], titles: list[str], column: str) -> Sheet:
     return Sheet(CANVAS, rows, people, places[0], out_of)
 
 
-def _names(title: str, words: str) -> bool:
-    """Does a title hold these words? "Assignment 1" is not in "Assignment 12"."""
-    parts = re.findall(r"[^\W\d_]+|\d+", words)
-    return bool(re.search(r"(?<![^\W_])" + r"[\W_]*".join(parts) + r"(?![^\W_])", title, re.I))
+def _is_titled(title: str, names: list[str]) -> bool:
+    """Does it hold one of the names and nothing foreign, unlike "Quiz on log-loss"?"""
+
+    def words(text: str) -> set[str]:
+        return set(re.findall(r"[^\W\d_]+|[1-9]\d*", text.casefold()))
+
+    is_named = any(words(name) <= words(title) for name in names)
+    return is_named and words(title) <= words(" ".join([*names, ANY_TITLE]))
 
 
 def _moodle(rows: list[list[str]], column: str) -> Sheet:
