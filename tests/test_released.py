@@ -83,6 +83,11 @@ def test_a_released_course_folder_keeps_its_scores_and_goes_on(old_course, tmp_p
         assert ran in softmax_grade(course, "run", NAME, *options)
         assert (course / "grades.csv").read_bytes() == exported
 
+    # New sources must never replace the tasks that the class was given.
+    softmax_grade(course, "revise", NAME, succeeds=not in_the_clone)
+    softmax_grade(course, "run", NAME)
+    assert (course / "grades.csv").read_bytes() == exported
+
     comparison = new_code_cell("from softmax_utils import softmax")
     hand_in(course, "absent", after(filled_in(old_course), "softmax", comparison))
     softmax_grade(course, "run", NAME)

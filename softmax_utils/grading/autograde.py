@@ -30,7 +30,7 @@ def autograde(
             if files.is_dir():
                 unwanted = shutil.ignore_patterns("*.ipynb", ".*")
                 shutil.copytree(files, scratch, ignore=unwanted, dirs_exist_ok=True)
-        _execute(notebook, course, Path(scratch), seconds)
+        execute_in_course(notebook, course, Path(scratch), seconds)
 
     for cell in notebook.cells:
         error = cells.error_of(cell) if cells.is_test(cell) else None
@@ -85,7 +85,7 @@ def _tests(notebook: NotebookNode) -> dict[str, tuple[float, str]]:
     }
 
 
-def _execute(notebook: NotebookNode, course: Course, folder: Path, seconds: float) -> None:
+def execute_in_course(notebook: NotebookNode, course: Course, folder: Path, seconds: float) -> None:
     """Tests from version 0.1.0 import `grading` from the course folder, which may have lost it."""
     sources = [cell.source for cell in notebook.cells]
     if not (course.folder / "grading/__init__.py").exists():

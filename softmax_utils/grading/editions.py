@@ -16,8 +16,9 @@ from traitlets.config import Config
 from .._files import write_whole
 from ..folder import LESSONS
 from . import cells
+from .autograde import execute_in_course
 from .course import SETTINGS, Course
-from .execution import SECONDS, NotGraded, execute
+from .execution import SECONDS, NotGraded
 from .plugins import configure
 from .problem import Problem
 
@@ -46,16 +47,14 @@ def new(course: Course) -> list[str]:
 def revise(course: Course, assignment: str, overwrite: bool = True) -> None:
     """Make both editions from the source. All is tried on copies, so a failure changes nothing."""
     source = course.notebook("source", assignment)
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory(prefix=".revising-", dir=course.folder) as scratch:
         trial = Course(Path(scratch))
         shutil.copytree(source.parent, trial.folder / "run")
-        _copy_gradebook(course, trial)
         try:
             notebook = nbformat.read(source, as_version=4)
-            editions = {
-                "release": _for_students(deepcopy(notebook), trial, assignment, course.config)
-            }
-            editions["solution"] = _solved(notebook, course, trial.folder / "run")
+            editions = {"solution": _solved(deepcopy(notebook), course, trial.folder / "run")}
+            _copy_gradebook(course, trial)  # only now, since someone may be marking
+            editions["release"] = _for_students(notebook, trial, assignment, course.config)
         except (
             ValueError,
             RuntimeError,
@@ -95,7 +94,7 @@ def _solved(notebook: NotebookNode, course: Course, folder: Path) -> NotebookNod
         notebook, _ = step.preprocess(notebook, {})
     notebook.metadata.pop("widgets", None)
     cells.label_tests(notebook)
-    execute(notebook, folder, SECONDS, course.seed)
+    execute_in_course(notebook, course, folder, SECONDS)
     for cell in filter(cells.is_test, notebook.cells):
         if error := cells.error_of(cell):
             raise ValueError(

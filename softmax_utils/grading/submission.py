@@ -31,13 +31,11 @@ def read_notebook(content: bytes) -> NotebookNode | None:
 
 
 def is_for(notebook: NotebookNode, edition: NotebookNode) -> bool:
-    """Does it have one of the edition's questions or answer cells?"""
+    """Does it have the edition's title, or one of its answer cells?"""
     telling = [cell for cell in edition.cells if cells.is_answer(cell)] + edition.cells[:1]
     return any(
-        cells.name_of(cell) == cells.name_of(original)
-        and cells.is_answer(cell)
-        or not cells.is_blank(cell)
-        and _first_line(cell) == _first_line(original)
+        (cells.is_answer(cell) and cells.name_of(cell) == cells.name_of(original))
+        or (not cells.is_blank(cell) and _first_line(cell) == _first_line(original))
         for original in telling
         for cell in notebook.cells
     )
