@@ -8,7 +8,9 @@ import pytest
 from made_up_class import Canvas, Moodle, as_csv, zipped
 
 from softmax_utils.grading import download
+from softmax_utils.grading.identity import identify
 from softmax_utils.grading.problem import Problem
+from softmax_utils.grading.records import Sender
 from softmax_utils.grading.sheet import read_sheet, text_of
 
 PEOPLE = [(11, "Zoë", "Müller"), (12, "Ann", "O'Neil"), (13, "Ann", "O'Neil")]
@@ -177,3 +179,11 @@ def test_a_zip_that_is_too_large_or_not_from_an_lms_is_refused(tmp_path, monkeyp
     monkeypatch.setattr(download, "GIGABYTES", 4e-9)
     with pytest.raises(Problem, match="unpacks to more than"):
         unpacked(tmp_path, ["li_1_5_a.ipynb"])
+
+
+def test_work_under_a_canvas_number_moves_to_the_roster_id_with_its_address():
+    rows = [["Student", "ID", "SIS Login ID", "HW (5)"], ["Lee, Ann", "11", "ann@example.org", ""]]
+    sender = Sender("Canvas", "11", "leeann", "", student="11")
+    known = {"11": "11", "s7": "s7", "ann@example.org": "s7"}
+    found = identify("1_log_loss", read(rows), [sender], known, with_work=["11"])
+    assert (found.renamed, list(found.people), sender.student) == ({"11": "s7"}, ["s7"], "s7")

@@ -79,6 +79,7 @@ def _proper_ids(
     ids = []
     for person, own in zip(sheet.people, claims, strict=True):
         unique = [name.lower() for name in own if name and holders[name.lower()] == 1]
+        unique.sort(key=lambda name: "@" not in name)  # an address is surer than a number
         fresh = person.number
         if sheet.system == MOODLE:
             is_own = person.email.lower() in unique
