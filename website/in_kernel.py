@@ -15,18 +15,18 @@ from .markup import Assets, at_both_widths
 
 def install(static: str) -> None:
     assets = Assets(Path(static), "../_static")
-    ways_to_draw: dict[Picture, Callable[[], Picture]] = {}
+    both_widths: dict[Picture, dict[str, Picture]] = {}  # by the wide one
 
     def remembering(plot: Callable[..., Picture]) -> Callable[..., Picture]:
         def draw(*arguments: Any, **options: Any) -> Picture:
-            picture = plot(*arguments, **options)
-            ways_to_draw[picture] = lambda: plot(*arguments, **options)
-            return picture
+            pictures = at_both_widths(lambda: plot(*arguments, **options))
+            both_widths[pictures["wide"]] = pictures
+            return pictures["wide"]
 
         return draw
 
     def show_picture(picture: Picture) -> dict[str, str]:
-        return {"text/html": assets.figure(at_both_widths(ways_to_draw[picture]))}
+        return {"text/html": assets.figure(both_widths.pop(picture))}
 
     def show_explorer(explorer: Explorer) -> tuple[dict[str, str], dict[str, str]]:
         still = assets.figure(at_both_widths(explorer.still))

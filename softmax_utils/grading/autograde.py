@@ -32,10 +32,9 @@ def autograde(
                 shutil.copytree(files, scratch, ignore=unwanted, dirs_exist_ok=True)
         execute_in_course(notebook, course, Path(scratch), seconds)
 
+    require_setup(notebook)
     for cell in notebook.cells:
         error = cells.error_of(cell) if cells.is_test(cell) else None
-        if error and cells.name_of(cell) == "setup":  # every test fails, whatever the answers
-            raise NotGraded(f"the setup cell raised {error.ename}")
         if error and error.ename == "InDoubt":
             cell.metadata.doubt = error.evalue
         elif error and error.ename == TIMEOUT:
@@ -48,6 +47,13 @@ def autograde(
         next(filter(cells.is_graded, notebook.cells)).metadata.doubt = submission.doubt
     notebook.cells = [shown for cell in notebook.cells for shown in _with_its_doubt(cell)]
     return notebook
+
+
+def require_setup(graded: NotebookNode) -> None:
+    """If the setup cell failed, so did every test, whatever the answers."""
+    for cell in graded.cells:
+        if cells.name_of(cell) == "setup" and (error := cells.error_of(cell)):
+            raise NotGraded(f"the setup cell raised {error.ename}")
 
 
 def is_current(

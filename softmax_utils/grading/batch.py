@@ -23,17 +23,18 @@ KERNELS = min(CORES, 8)
 
 
 def grade_class(
-    course: Course, gradebook: Gradebook, assignment: str, again: Collection[str]
+    course: Course,
+    gradebook: Gradebook,
+    assignment: str,
+    edition: NotebookNode,
+    again: Collection[str],
 ) -> tuple[int, dict[tuple[str, str], str]]:
     """Grade what has changed, and the students in `again`. Returns how many, and the failures."""
-    edition, seconds = (
-        course.edition(assignment, gradebook),
-        course.config.Execute.get("timeout", SECONDS),
-    )
+    seconds = course.config.Execute.get("timeout", SECONDS)
     entered = {work.student_id for work in gradebook.assignment_submissions(assignment)}
     waiting = [
         student
-        for student in course.students_in("submitted", assignment)
+        for student in course.students_with_work(assignment)
         if student in again
         or student not in entered
         or _has_changed(course, assignment, student, edition)

@@ -40,6 +40,10 @@ def is_blank(cell: NotebookNode) -> bool:
     return cell.source.strip() in STUBS
 
 
+def is_skipped(cell: NotebookNode) -> bool:
+    return "skip-execution" in cell.metadata.get("tags", [])
+
+
 def error_of(cell: NotebookNode) -> NotebookNode | None:
     return next((out for out in cell.get("outputs", []) if out.output_type == "error"), None)
 

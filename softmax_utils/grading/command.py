@@ -77,11 +77,14 @@ def _in_a_course(options: argparse.Namespace) -> list[str]:
         return [f"Made release/{name} and solution/{name}. Run again to grade by the new tests."]
 
     with course.gradebook() as gradebook:
-        if unknown := set(options.again or []) - set(course.students_in("submitted", name)):
+        if unknown := set(options.again or []) - set(course.students_with_work(name)):
             raise Problem(f"There is no work in submitted/ from {', '.join(sorted(unknown))}.")
-        intake = take_in(course, gradebook, name, options.zip, options.sheet, options.column)
-        again = course.students_in("submitted", name) if options.again == [] else options.again
-        count, failures = batch.grade_class(course, gradebook, name, again or [])
+        edition = course.edition(name, gradebook)
+        intake = take_in(
+            course, gradebook, name, edition, options.zip, options.sheet, options.column
+        )
+        again = course.students_with_work(name) if options.again == [] else options.again
+        count, failures = batch.grade_class(course, gradebook, name, edition, again or [])
         everything = results.results(course, gradebook, failures)
         write_whole(course.folder / "grades.csv", results.as_csv(everything))
         rows = [row for row in everything if row.assignment == name]
@@ -92,7 +95,7 @@ def _in_a_course(options: argparse.Namespace) -> list[str]:
             f"Notebooks run: {count}.",
             f"grades.csv: {', '.join(f'{number} {status}' for status, number in tally.items())}.",
             *report.write_sheet(course, name, intake, rows),
-            report.write_feedback(course, gradebook, name, intake, rows),
+            report.write_feedback(course, gradebook, name, edition, intake, rows),
         ]
     if troubles := report.attention(intake, rows):
         lines += ["", "Needs attention:", *(f"- {trouble}" for trouble in troubles)]

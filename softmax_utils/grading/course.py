@@ -27,8 +27,8 @@ class Course:
     def submitted(self, assignment: str, student: str) -> Path:
         return self.folder / "submitted" / student / assignment
 
-    def students_in(self, step: str, assignment: str) -> list[str]:
-        folders = (self.folder / step).glob("[!.]*")
+    def students_with_work(self, assignment: str) -> list[str]:
+        folders = self.folder.glob("submitted/[!.]*")
         return sorted(path.name for path in folders if (path / assignment).is_dir())
 
     def assignments(self) -> list[str]:

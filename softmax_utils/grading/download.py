@@ -100,6 +100,5 @@ def _from_canvas(file: str, names: Mapping[str, str]) -> tuple[Sender, str] | No
     name = file[: match.start()]
     # Canvas reads the first two numbers between underscores, so the name must hold none.
     prefix = re.sub(r"_(?=\d)", "", name) + file[match.start() : match.end("file")]
-    return Sender(CANVAS, match["number"], name, prefix, bool(match["late"])), file[
-        match.end("file") :
-    ]
+    sender = Sender(CANVAS, match["number"], name, prefix, bool(match["late"]))
+    return sender, file[match.end("file") :]

@@ -57,8 +57,7 @@ def execute(
 
 
 def _is_work(cell: NotebookNode) -> bool:
-    is_skipped = "skip-execution" in cell.metadata.get("tags", [])
-    return cell.cell_type == "code" and not cells.is_test(cell) and not is_skipped
+    return cell.cell_type == "code" and not cells.is_test(cell) and not cells.is_skipped(cell)
 
 
 @contextmanager

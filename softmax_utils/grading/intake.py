@@ -33,12 +33,13 @@ def take_in(
     course: Course,
     gradebook: Gradebook,
     assignment: str,
+    edition: NotebookNode,
     zip_file: Path | None,
     sheet_file: Path | None,
     column: str,
 ) -> Intake:
     """Nothing changes until both files have been read whole and found to agree."""
-    edition, record = course.edition(assignment, gradebook), Record.load(course, assignment)
+    record = Record.load(course, assignment)
     record.sheet = text_of(sheet_file) if sheet_file else record.sheet
     record.column = column or record.column
     intake = Intake(record)
@@ -46,7 +47,7 @@ def take_in(
         intake.sheet = read_sheet(record.sheet, _titles(assignment, edition), record.column)
     with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=course.folder) as scratch:
         changed = _unpack(zip_file, Path(scratch), intake, edition) if zip_file else {}
-        with_work = course.students_in("submitted", assignment)
+        with_work = course.students_with_work(assignment)
         known = {
             student.email.lower(): student.id for student in gradebook.students if student.email
         }
@@ -57,7 +58,7 @@ def take_in(
             _rename(course, gradebook, assignment, old, new)
         for key, files in changed.items():
             _replace(course, assignment, record.senders[key].student, files)
-    _enrol(intake, gradebook, course.students_in("submitted", assignment))
+    _enrol(intake, gradebook, course.students_with_work(assignment))
     for student in found.by_name:
         record.notes.setdefault(student, []).append("matched to the roster by name")
     record.save(course, assignment)

@@ -52,7 +52,7 @@ def enter(
                 withdrawn.append(name)
             _give(grade, comment, *set_aside.pop(now[name], NO_MARK))
         if comment:
-            is_stub = "skip-execution" in cell.metadata.get("tags", []) and cells.is_blank(cell)
+            is_stub = cells.is_skipped(cell) and cells.is_blank(cell)
             comment.auto_comment = "No response." if is_stub and not doubt else None
         if grade:
             grade.auto_score = determine_grade(cell)[0]

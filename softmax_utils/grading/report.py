@@ -3,6 +3,7 @@
 import io
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 
 from .._files import write_whole
@@ -49,10 +50,15 @@ def write_sheet(course: Course, assignment: str, intake: Intake, rows: list[Resu
 
 
 def write_feedback(
-    course: Course, gradebook: Gradebook, assignment: str, intake: Intake, rows: list[Result]
+    course: Course,
+    gradebook: Gradebook,
+    assignment: str,
+    edition: NotebookNode,
+    intake: Intake,
+    rows: list[Result],
 ) -> str:
     """A page for each final score, in feedback/ and in a zip that the LMS takes back."""
-    edition, file = course.edition(assignment, gradebook), io.BytesIO()
+    file = io.BytesIO()
     prefixes = {sender.student: sender.prefix for sender in intake.record.senders.values()}
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         for row in rows:

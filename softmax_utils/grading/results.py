@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook, MissingEntry
 
 from . import cells
-from .autograde import is_current
+from .autograde import is_current, require_setup
 from .course import Course
 from .execution import TIMEOUT, NotGraded
 from .identity import stand_in
@@ -61,7 +61,7 @@ def results(
         record = Record.load(course, name)
         elsewhere = tuple(stand_in(other) for other in names if other != name)
         theirs = {s for s in people if not s.startswith(elsewhere)}
-        for student in sorted(theirs | set(course.students_in("submitted", name))):
+        for student in sorted(theirs | set(course.students_with_work(name))):
             result = Result(name, student, *people[student])
             result.max_score = assignment.max_score
             try:
@@ -97,11 +97,11 @@ def _fill_in(
         work = gradebook.find_submission(name, student)
     except MissingEntry:
         raise NotGraded("not in the gradebook: run softmax-grade with --again") from None
+    require_setup(graded)  # version 0.1.0 stored such notebooks
     unsettled = {g.name for part in work.notebooks for g in part.grades if g.needs_manual_grade}
     notes = list(graded.metadata.get("notes", []))
     for cell in graded.cells:
-        if (error := cells.error_of(cell)) and cells.name_of(cell) == "setup":
-            raise NotGraded(f"the setup cell raised {error.ename}")
+        error = cells.error_of(cell)
         if error and error.ename in ERROR_NOTES and cells.is_test(cell):
             notes.append(f"{ERROR_NOTES[error.ename]} {cells.name_of(cell)}")
         if "doubt" in cell.metadata and cells.name_of(cell) in unsettled:

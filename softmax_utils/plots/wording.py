@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..marks.charts import listed, number
 
-SPOKEN = {r"^\top": " transposed", "^": " to the power ", "_": " ", "\n": " "}
+SPOKEN = {r"^\top": " transposed", "^": " to the power ", "_": " "}
 
 
 def in_words(label: str) -> str:
