@@ -42,8 +42,9 @@ def mean_of_means() -> Explorer:
 def _averages(tokens: int, loss: float) -> Frame:
     by_tokens, by_batches = np.array([tokens, LONG]) / (tokens + LONG), np.array([0.5, 0.5])
     results = np.array([by_tokens, by_batches]) @ [loss, LONG_LOSS]
+    shares = [bars(weights, SAY, colour=c.GREY) for weights in (by_tokens, by_batches)]
     return Frame(
-        [bars(by_tokens, SAY), bars(by_batches, SAY), bars(results, LOSSES, colour=c.SOFTMAX)],
+        [*shares, bars(results, LOSSES, colour=c.SOFTMAX)],
         "The mean over tokens is {:.2f}, and the mean of the means {:.2f}.".format(*results),
     )
 
