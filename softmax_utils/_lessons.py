@@ -20,9 +20,9 @@ def lesson_modules(package: str) -> dict[int, ModuleType]:
 
 
 def lesson_functions(package: str) -> dict[str, Any]:
-    """The public functions that those modules define."""
+    """The public functions that those modules and the appendix's define."""
     functions: dict[str, Any] = {}
-    for module in lesson_modules(package).values():
+    for module in [*lesson_modules(package).values(), import_module(f"{package}.appendix")]:
         for name, value in vars(module).items():
             is_own = isfunction(value) and value.__module__ == module.__name__
             if is_own and name[0] != "_" and functions.setdefault(name, value) is not value:

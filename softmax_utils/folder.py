@@ -58,7 +58,7 @@ def copy_lessons(folder: Path) -> list[str]:
 
 def lesson_in_progress(folder: Path) -> Path:
     """The lesson last saved or checked or, once its exercises are all passed, the next one."""
-    lessons = {int(path.name[:2]): folder / path.name for path in LESSONS.glob("*.ipynb")}
+    lessons = {int(path.name[:2]): folder / path.name for path in LESSONS.glob("[0-9]*.ipynb")}
     notebooks = [path for path in folder.glob("[0-9][0-9]_*.ipynb") if path.is_file()]
     saved = {path: path.stat().st_mtime for path in notebooks if _is_worked_on(path)}
     times = [(time, int(path.name[:2])) for path, time in saved.items()]

@@ -78,11 +78,11 @@ def binary_cross_entropy(
 ) -> np.ndarray:
     r"""The loss of one yes-or-no question for each entry, computed from scores.
 
-    .. math:: L = -t \log \sigma(z) - (1 - t) \log (1 - \sigma(z))
+    .. math:: L = -q_1 \log \sigma(z) - (1 - q_1) \log (1 - \sigma(z))
 
     Args:
         scores: z, of any shape. Not probabilities.
-        targets: t, from 0 to 1, of the same shape.
+        targets: The share q_1 of "yes", from 0 to 1, of the same shape.
         reduction: ``"mean"`` or ``"sum"`` over all the entries, or ``"none"`` for each one's loss.
 
     Returns:

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from softmax_utils import explorers, load_fashion_mnist, train
+from softmax_utils import explorers, load_fashion_mnist, softmax_loss, train
 
 KEYS = np.array([[1.5, 0], [0, 1.5], [-1.5, 0], [0, -1.5]])
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"
@@ -22,8 +22,18 @@ def validation(method):
     return getattr(model, method)(data.validation.X), data.validation.y
 
 
+def replay_inputs():
+    data, W, path = trained()[0], np.zeros((785, 10)), []
+    X = np.column_stack([data.validation.X / 255, np.ones(1500)])
+    for step in range(251):
+        path.append(W)
+        W = W - 0.05 * softmax_loss(W, X[step % 15 :: 15], data.validation.y[step % 15 :: 15])[1]
+    return path, X, data.validation.y, data.class_names
+
+
 INPUTS = {
     "time_lapse": lambda: (trained()[0],),
+    "replay": replay_inputs,
     "predictions": lambda: (trained()[1], trained()[0].test, trained()[0].class_names),
     "temperature_scaling": lambda: validation("scores"),
     "abstention": lambda: validation("predict_proba"),

@@ -74,9 +74,9 @@ FIGURES = {
     "entropy_and_divergence": (
         (a, x, 0.5),
         {
-            "0 nats|cross-entropy $H(q, p)$": xy(a, x),
+            "0 nats|cross-entropy H$(q, p)$": xy(a, x),
             "0 |KL divergence": [0.5, 3],
-            "0 |entropy $H(q)$": [0, 0.5],
+            "0 |entropy H$(q)$": [0, 0.5],
         },
     ),
     "epsilon_ceiling": (
@@ -106,6 +106,10 @@ FIGURES = {
     "refinements": (
         ({"plain": {"u": 1, "v": 2}, "better": {"u": 3, "v": 4}},),
         {"0 Objective|numbers": [1, 2, 3, 4], "0 table|ticks": "u v plain + better"},
+    ),
+    "principal_axes": (
+        (POINTS, np.array([[0.0, 1], [1, 0]])),
+        {"0 As given x=column 0|dots": POINTS, "1 Turned x=axis 0|dots": POINTS[:, ::-1]},
     ),
     "learning_curves": (
         (SimpleNamespace(history=HISTORY, loss="svm"),),

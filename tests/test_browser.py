@@ -90,6 +90,8 @@ def test_a_learner_steps_to_a_slider_moves_it_saves_and_comes_back(tmp_path, tmp
         wait_for_kernel(page)
         assert page.evaluate(CURRENT) == lesson.name
         cell = scroll_to(page, EXPLORER)
-        cell.locator(".jp-RenderedImage img").wait_for()
         cell.get_by_text("Run All Above Selected Cell").wait_for()
+        assert not cell.locator("img").is_visible()  # it shows the prediction's answer
+        cell.locator("summary").click()
+        assert cell.locator("img").bounding_box()["height"] > 200
         assert page.get_by_text("model not found").count() == 0

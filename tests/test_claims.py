@@ -3,6 +3,7 @@
 `run.to(text)` runs a lesson up to and including the next cell that holds the text.
 """
 
+import linecache
 import re
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 
 import softmax_utils as su
 from softmax_utils import explorers
@@ -31,7 +33,9 @@ class Run:
     def to(self, text):
         while True:
             cell = self.cells.pop(0)
-            exec(cell, vars(self))
+            file = f"<cell {hash(cell)}>"  # so that inspect can find its source, as in a kernel
+            linecache.cache[file] = len(cell), None, cell.splitlines(keepends=True), file
+            exec(compile(cell, file, "exec"), vars(self))
             if text in cell:
                 return self
             # nbval ignores the later digits of such a figure, so only a claim here guards it.
@@ -66,6 +70,7 @@ def test_lesson_02():
     assert np.isnan(said(offsets, offset=86)[2]) and said(offsets, offset=-105)[:3] == [0, 0.2, 0.8]
     assert said(gaps, gap=90)[1] == 0.2689 and said(gaps, gap=102)[1] == 0.2
     assert np.isnan(said(gaps, gap=20, dtype="float16")[1])
+    assert run.to("lead += 1").lead == 17
     run.to("log_softmax_errors")
     assert run.errors["log1p"][run.leads < 700].max() < 1e-15
 
@@ -96,6 +101,11 @@ def test_lesson_04():
     assert [np.argmax(np.array(p) > 0.5) for p in run.p_true.values()] == [7, 108]
 
 
+def test_lesson_04_measures_whole_scores_too():
+    run = Run(4, ("np.array([1, 2, 3])", "np.array([1, 2, 3, 4])")).to("column sums")
+    assert_allclose((su.softmax(run.nudged) - run.p) / run.nudge, run.jacobian[0], 1e-5)
+
+
 def test_lesson_05():
     losses = explorers.both_losses()
     assert said(losses, f2=-2.5)[3] == said(losses)[3] and said(losses, scale=2)[3] == 0
@@ -109,41 +119,56 @@ def test_lesson_06(dataset):
     run = Run(6, ('DATASET = "sample"', f'DATASET = "{dataset}"')).to("by class")
     assert all(len(set(np.bincount(split.y))) == 1 for split in run.data[:3])
     assert len(run.data.train.y) == {"sample": 7000, "full": 54000}[dataset]
-    run.to("first loss")
-    assert np.isclose(run.history[0], np.log(10)) and run.accuracy > 0.8
-    run.to("plots.step_sizes")
-    small, good, large = (np.mean(losses[-50:]) for losses in run.runs.values())
-    assert good < small < np.log(10) < large
-
-    J = run.to("above 100").J
-    assert J["plain SGD"]["units"] > 100 and J["plain SGD"]["pixels"] > 100
-    assert run.to("def standardized").J["standardize"]["units"] < 0.7
-    assert run.to("def log_counts").after < 0.9 * run.before
-    assert run.to("def adam").after < run.before / 4
-    run.to("falling step")
-    assert J["Adam"]["pixels"] > J["class shares"]["pixels"]
-    assert J["falling step"]["pixels"] < J["Adam"]["pixels"] / 5
-    assert run.to("def rotated").after < run.before - 0.1
-    assert_allclose(np.corrcoef(run.rotated(run.tables["copies"][0]).T), np.eye(5), atol=1e-8)
-    run.to("def relative")
-    assert J["relative steps"]["clean"] < 0.8 * J["principal axes"]["clean"]
-    assert J["relative steps"]["copies"] < J["principal axes"]["copies"]
-    run.to("theirs = su.train")
-    for X, y in run.tables.values():
-        ours = su.softmax(run.fit(X, y, **run.parts, **run.settings)[1])
-        assert abs(ours - su.train(X, y, **run.settings).predict_proba(X)).max(1).mean() < 0.001
-
-    assert run.to("learning_curves").seen > run.unseen > 0.8
+    run.to("first J")
+    assert np.isclose(run.history[0], np.log(10)) and run.accuracy(run.W, *run.validation) > 0.83
+    small, good, large = map(np.array, run.to("plots.step_sizes").runs.values())
+    assert good[-50:].mean() < small[-50:].mean() < np.log(10) and np.isfinite(large).all()
+    assert large[-50:].mean() < large[:300].mean() / 10 and large[:300].mean() > 20
+    assert run.accuracy(run.path[0], *run.validation) > 1 / 3
+    means = np.array([run.training[0][run.data.train.y == k].mean(axis=0) for k in range(10)])
+    for W, likeness in (run.path[0], 0.5), (run.path[-1], 0.1):  # they look like the garments
+        assert np.mean([np.corrcoef(W[:, k], means[k])[0, 1] for k in range(10)]) > likeness
+    curves = run.to("learning_curves").curves
+    gap = curves["accuracy"][-1] - curves["validation_accuracy"][-1]
+    assert len(curves["loss"]) == 10 and gap > 0 and (gap > 0.03) == (dataset == "sample")
     grid = run.to("plots.search").grid
     assert grid[0].max() < grid.max() and grid[:, -1].max() < grid.max()
+    assert abs(grid[:, 0].max() - grid[:, 1].max()) < 0.015
     softmax, svm = run.to("plots.seeds").accuracies.values()
-    assert min(np.mean(softmax), np.mean(svm)) > 0.81 and max(np.std(softmax), np.std(svm)) < 0.01
+    assert min(np.mean(softmax), np.mean(svm)) > 0.82 and max(np.std(softmax), np.std(svm)) < 0.01
     assert abs(np.mean(softmax) - np.mean(svm)) < 0.02
     assert round(run.to("standard_error =").standard_error, 2) == 0.01 or dataset == "full"
-    assert run.to("test accuracy").accuracy >= {"sample": 0.81, "full": 0.842}[dataset]
+    tested = run.to("test accuracy").accuracy(run.W, run.X_test, run.y_test)
+    assert abs(tested - 0.842) < {"sample": 0.02, "full": 0.005}[dataset]
     assert run.names[run.to("hardest class").counts.diagonal().argmin()] == "Shirt"
-    assert np.mean(run.to("runner_up").runner_up == run.data.test.y[run.wrong]) > 0.5
-    assert said(explorers.time_lapse(run.data, epochs=10), step=1)[1] > 50
+    runner_up = run.to("wrong = ").P[run.wrong].argsort(axis=1)[:, -2]
+    assert 0.6 < np.mean(runner_up == run.y_test[run.wrong]) < 0.73
+
+
+def test_the_appendix():
+    run = Run("appendix").to("above 100")
+    J, held_out, errors = run.J, run.held_out_loss, run.error_rate
+    assert J["plain SGD"]["units"] > 100 and J["plain SGD"]["pixels"] > 100
+    assert run.to("def standardized").J["standardize"]["units"] < 0.7
+    for cell in "def log_counts", "def adam", "def falling", "def rotated", "def relative":
+        run.to(cell)
+    for results in J, held_out:
+        assert results["class shares"]["rare"] < 0.95 * results["standardize"]["rare"]
+        assert results["Adam"]["clean"] < results["class shares"]["clean"] / 4
+        assert results["Adam"]["clean"] < results["falling step"]["clean"]
+        assert results["Adam"]["pixels"] > 2 * results["class shares"]["pixels"]
+        assert results["principal axes"]["copies"] < 0.8 < 1 < results["falling step"]["copies"]
+        for table in "clean", "copies":
+            assert results["relative steps"][table] < results["principal axes"][table]
+    assert J["relative steps"]["pixels"] < J["standardize"]["pixels"] / 2
+    assert held_out["falling step"]["pixels"] > held_out["class shares"]["pixels"]
+    _, standardized, _, *later = (row["pixels"] for row in errors.values())
+    assert min(later) > standardized and [standardized, later[-1]] == pytest.approx(
+        [0.18, 0.23], abs=0.01
+    )
+    weak, default, strong = run.to("by_reg").by_reg.values()
+    assert strong < standardized < default < weak
+    assert max(run.to("theirs = su.train").gaps.values()) < 0.001
 
 
 def test_lesson_07():
@@ -159,13 +184,13 @@ def test_lesson_07():
     linear, network, svm = run.to("plots.reliability(tables)").tables.values()
     assert linear.error < network.error < svm.error
     assert network.share @ (network.confidence - network.accuracy) > 0
-    assert run.to("share wrong").network.score(*run.data.train) > 0.98
+    assert run.models["Network"].score(*run.data.train) > 0.98
     assert 0 < run.to("invented").noise[10] < run.noise[100] < 0.1
-    run.to("def best_temperature")
+    run.to("fitted, before")
     assert (
         max(table.error for table in run.after.values()) < 0.04 < run.before["Network"].error < 0.1
     )
-    assert run.temperatures["SVM through softmax"] < 1 < run.temperatures["Network"]
+    assert run.fitted["SVM through softmax"] < 1 < run.fitted["Network"]
     assert run.to("smoothed =").table.share @ (run.table.confidence - run.table.accuracy) < 0
     for batch in run.to("strangers").strangers.values():
         assert np.median(run.calibrated(batch).max(axis=1)) > 0.6
@@ -185,13 +210,9 @@ def test_lesson_08():
         whole = su.softmax(run.attention_scores(queries, keys), where=allowed) @ values
         assert_allclose(run.online_attention(queries, keys, values, allowed, block=2), whole)
 
-    run.to("W -= step_size")
-    for other in 0.5, 200:
-        W = np.zeros_like(run.W)
-        for _ in range(301):
-            J, dW = su.softmax_loss(W, run.X, run.y, reg=1e-5)
-            W -= other * dW
-        assert J > run.J + 0.3
+    run.to("fits = ")
+    assert run.W is list(run.fits.values())[1]
+    assert run.loss_on(run.training, run.W) + 0.4 < run.loss_on(run.test, run.W) < np.log(27) - 0.5
     run.to("def top_k")
     for f in np.random.default_rng(0).integers(0, 3, (30, 6)):
         assert_allclose(run.top_k(f, 3), filtered(f, top_k=3))
@@ -205,11 +226,11 @@ def test_lesson_08():
 
 
 def test_lesson_09():
-    run = Run(9).to("def features_of")
-    assert len(run.table) == 344 and len(run.columns) == 9 and len(run.test_rows) == 100
-    assert run.penguins.score(run.features_of(run.test_rows), run.test_rows["species"]) > 0.96
-    assert run.features_of(run.newcomers.assign(island="Elsewhere")).shape == (5, 9)
-    assert su.cross_entropy(run.to("penguins.encode").F, run.y) < 0.1
+    run = Run(9).to("def fit(")
+    by_fold = [run.right[run.fold == k].mean() for k in range(5)]
+    assert len(run.table) == 344 and 0.85 < run.right.mean() < 0.92 and 0.03 < np.ptp(by_fold) < 0.1
+    here = su.train(run.X.fillna(run.X.median()), run.y).predict(run.X.fillna(run.X.median()))
+    assert run.to("subprocess.run").fresh.stdout.strip() == str(here[::100].tolist())
     plain = run.to("def recall_of").recall["plain"]
     assert run.counts.sum() == 1737 and round(run.shares @ plain, 2) == pytest.approx(
         0.88, abs=0.011
@@ -220,15 +241,67 @@ def test_lesson_09():
     explorer = explorers.correcting_shares(run.scores, run.data.validation.y, run.shares, run.names)
     none, right, excessive = (said(explorer, strength=s)[:2] for s in (0, 1, 3))
     assert right[0] < none[0] and right[1] > 100 * weighted.mean() > none[1] > excessive[1]
-    softmax, sigmoids = run.to("has_two").found.values()
-    assert softmax.sum(axis=1).max() == 1
-    assert 0.3 < (sigmoids == run.new_present).all(axis=1)[run.has_two].mean() < 0.5
+    softmax, sigmoids = run.to("has_two").results.values()
+    assert abs(softmax[0] - sigmoids[0]) < 0.05 and 0.2 < softmax[1] < sigmoids[1] - 0.08 < 0.4
+
+
+@pytest.fixture(scope="module")
+def table_recipe():
+    with np.printoptions():
+        return Run(9).to("def encoded")
+
+
+@pytest.mark.parametrize(
+    "fault, cause",
+    [
+        (lambda t: t.rename(columns={"body_mass_g": "mass"}), "no column 'body_mass_g'"),
+        (lambda t: t.drop(columns="sex"), "no column 'sex'"),
+        (lambda t: t.assign(body_mass_g="?"), "'body_mass_g' holds '.'"),
+        (lambda t: t.assign(bill_depth_mm="18,7"), "'bill_depth_mm' holds '18,7'"),
+        (lambda t: t.assign(sex=t["sex"].str.upper()), "'sex' holds 'MALE'"),
+        (lambda t: t.assign(island=1), "'island' holds 1"),
+    ],
+)
+def test_lesson_09s_recipe_refuses_an_unlike_table(table_recipe, fault, cause):
+    run = table_recipe
+    with pytest.raises(ValueError, match=cause):
+        run.encoded(fault(run.table), run.numbers, run.words)
+
+
+def test_lesson_09s_recipe_takes_any_part_of_a_like_table(table_recipe):
+    run = table_recipe
+    for rows in run.table[3:4], run.table.iloc[::-7, ::-1], run.table.convert_dtypes():
+        assert run.encoded(rows, run.numbers, run.words).equals(run.X.loc[rows.index])
+
+
+@pytest.mark.parametrize("load", [load_breast_cancer, load_digits, load_wine])
+@pytest.mark.parametrize("size", [30, 70])
+def test_lesson_07s_temperature_is_safe_on_a_small_split(load, size):
+    names = {"np": np, "su": su}
+    exec(next(cell for cell in Run(7).cells if "def best_temperature" in cell), names)
+    (X, y), rng = load(return_X_y=True), np.random.default_rng(0)
+    F, y = su.train(X[::2], y[::2]).scores(X[1::2]), y[1::2]
+    for _ in range(10):
+        validation, test = np.split(rng.permutation(len(y)), [size])
+        T = names["best_temperature"](F[validation], y[validation])
+        assert su.cross_entropy(F[test] / T, y[test]) < su.cross_entropy(F[test], y[test]) + 0.02
 
 
 def test_lesson_10():
     run = Run(10).to("losses.mean()")
     assert (run.labels.size, np.sum(run.labels != -100)) == (27, 18) and run.losses[1, 1] < 0.5
     assert_allclose(run.theirs, run.losses.sum() / 18)
+    for names in run.to("def padded_loss").few, ["a", "hippopotamus"]:
+        alone = [run.padded_loss([name], "right") for name in names]
+        whole = np.average(alone, weights=[len(name) + 1 for name in names])
+        assert_allclose([run.padded_loss(names, side) for side in ("left", "right")], whole)
+    labels = run.to("def chunked_loss").next_tokens[:9].copy()
+    labels[:5] = -100
+    assert_allclose(
+        run.chunked_loss(run.H[:9], run.W, labels, 4),
+        su.cross_entropy(run.H[5:9] @ run.W, labels[5:]),
+        rtol=1e-6,
+    )
     run.to("teacher = ")
     explorer = explorers.soft_targets(run.teacher_scores[0], run.data.class_names)
     assert 3.5 < said(explorer, temperature=32)[0] / said(explorer, temperature=64)[0] < 5
@@ -238,7 +311,7 @@ def test_lesson_10():
         abs(with_factor[0] - from_labels) < 0.01 and 0.005 < max(with_factor) - from_labels < 0.03
     )
     assert (np.diff(without) < 0).all()
-    assert 0.45 < np.mean(run.to("matched = ").matched) < 0.6
+    assert run.teacher.score(run.images, run.image_labels) > 0.99
 
 
 @pytest.mark.parametrize(
@@ -255,7 +328,7 @@ def test_lesson_10():
                 ("[[0, -1, 1], [1,", "[[3, -1, 1], [0,"),
             ],
         ),
-        (4, [("[1.0, 2.0, 3.0]), 1e-6", "[9.0, 2.0, -3.0, 0]), 0.1"), ("[[0.3, -0.2", "[[30, 2")]),
+        (4, [("[1, 2, 3]), 1e-6", "[9, 2, -3, 0]), 0.1"), ("[[0.3, -0.2", "[[30, 2")]),
         (5, [("[2, 1.5, -1]), 0", "[0, 3, 1, 7]), 2"), ("= 4, 5, 3", "= 6, 5, 2")]),
     ],
 )

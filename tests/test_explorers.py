@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import ipywidgets
 import numpy as np
 import pytest
-from explorer_catalogue import NAMES, make, trained, validation
+from explorer_catalogue import NAMES, make, replay_inputs, trained, validation
 from matplotlib import style
 from matplotlib.path import Path
 from PIL import Image
@@ -58,7 +58,8 @@ def test_every_control_at_its_extremes_and_reset(explorers, name):
             slider.value = stop
             frame = ElementTree.fromstring(widgets.marks.value)
             value = explorer.controls[key].stops[stop]
-            assert widgets.boxes[key].value == explorer.settings[key] == value
+            assert explorer.settings[key] == value
+            assert widgets.boxes[key].value in (value, explorer.controls[key].text(value))
             assert explorer.controls[key].reading(value) in frame.get("aria-label")
             marks = b"".join(ElementTree.tostring(part) for part in frame)
             pictures.add(marks)
@@ -93,7 +94,7 @@ def test_every_control_at_its_extremes_and_reset(explorers, name):
         ("both_losses", {}, "0.00 0.50 0.00 hinge loss 0.500"),
         ("both_losses", {"scale": 0, "margin": 3}, "hinge loss 6.000"),
         ("both_losses", {"scale": 2}, "log-loss 0.315"),
-        ("time_lapse", {"step": 0}, "validation accuracy 10.0%"),
+        ("time_lapse", {"step": 0}, "accuracy 10.0%"),
         ("softmax_or_sigmoids", {"f1": 4}, "0.50 0.50 0.00 0.98 0.98 0.02"),
         ("mean_of_means", {"tokens": 25}, "0.20 0.80 0.50 0.50 2.40 3.00"),
         ("attention", {"length": 0}, "0.25 0.25 0.25 0.25"),
@@ -112,7 +113,9 @@ def test_numbers_drawn(explorers, name, settings, expected):
         ("scores_and_temperature", "temperature", -3, 0),
         ("offset_and_dtype", "offset", 87.5, 87.5),
         ("offset_and_dtype", "offset", 1e9, 1000),
-        ("decision_regions", "reg", 0.09, 0.1),
+        ("replay", "step", 200, 200),
+        ("replay", "step", 201, 201),  # what the up arrow sends
+        ("time_lapse", "step", 178.3, 178),
         ("jacobian", "label", 1.2, 1),
         ("predictions", "image", 7.4, 7),
         ("temperature_scaling", "temperature", 1.777, 1.777),
@@ -124,6 +127,21 @@ def test_a_box_always_shows_the_value_that_is_drawn(explorers, name, key, typed,
     box.value = typed
     assert box.value == explorer.settings[key] == used
     assert explorer.controls[key].reading(used) in explorer.live.marks.value
+
+
+def test_a_replay_shows_the_very_step_that_was_typed(explorers):
+    path, X, y, _ = replay_inputs()
+    for step in 1, 137, 250:
+        explorers["replay"].set(step=step)
+        assert f"{np.mean((X @ path[step]).argmax(axis=1) == y):.1%}" in drawn(explorers["replay"])
+
+
+def test_a_box_is_offered_only_where_its_arrows_work(explorers):
+    for explorer in explorers.values():
+        for name, box in live(explorer).boxes.items():
+            if isinstance(box, ipywidgets.FloatText):
+                for stop in explorer.controls[name].stops[:-1][:40]:
+                    assert explorer.controls[name].accept(stop + 1) > stop
 
 
 def test_the_losses_stay_clear_of_the_tallest_bars(explorers):

@@ -106,11 +106,14 @@ def test_the_lesson_in_progress_is_reopened(tmp_path, monkeypatch):
     "own", [[], [{WIDGET_VIEW: {}}], [{WIDGET_VIEW: {}, "image/png": "ipympl"}]]
 )
 def test_saving_strips_explorers_but_not_a_learners_widgets(own):
-    explorer = {"image/png": "still", "text/plain": ["<Explorer: bars>"]}
-    outputs = [{"data": explorer | {WIDGET_VIEW: {}}}, {"text": "hi"}, *({"data": d} for d in own)]
+    explorer = {"image/png": "STILL", "text/plain": ["<Explorer: bars>"], WIDGET_VIEW: {}}
+    shown = {"data": explorer, "metadata": {"image/png": {"alt": '"a" < b', "width": 9}}}
+    outputs = [shown, {"text": "hi"}, *({"data": data} for data in own)]
     notebook = {"cells": [{}, {"outputs": outputs}], "metadata": {"widgets": {}}}
     for _ in range(2):
         before_save({"type": "notebook", "content": notebook})
-    assert outputs[0]["data"] == explorer and all(WIDGET_VIEW in data for data in own)
+    assert set(explorer) == {"text/plain", "text/html"} and all(WIDGET_VIEW in data for data in own)
     assert ("widgets" in notebook["metadata"]) == bool(own)
-    assert len(outputs) == 3 + len(own) and "Run All Above" in outputs[-1]["data"]["text/plain"]
+    visible, folded = explorer["text/html"].split("<details>")
+    assert "Run All Above" in visible and "STILL" not in visible
+    assert 'base64,STILL" alt="&quot;a&quot; &lt; b"' in folded

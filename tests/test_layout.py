@@ -24,6 +24,8 @@ def test_a_new_lessons_modules_are_found(tmp_path):
 
 
 def test_each_lesson_has_one_name_in_every_part():
-    lessons = sorted(f"lesson{path.name[:2]}" for path in PACKAGE.parent.glob("notebooks/*.ipynb"))
+    lessons = sorted(
+        f"lesson{path.name[:2]}" for path in PACKAGE.parent.glob("notebooks/[0-9]*.ipynb")
+    )
     for part in "plots", "explorers", "exercises":
         assert sorted(path.stem for path in PACKAGE.glob(f"{part}/lesson*.py")) == lessons

@@ -13,7 +13,9 @@ from softmax_utils.folder import FOLD, learners_copy
 from softmax_utils.saving import WIDGET_VIEW
 
 FOLDER = Path(__file__).parents[1] / "notebooks"
-NOTEBOOKS = {int(path.name[:2]): nbformat.read(path, 4) for path in FOLDER.glob("*.ipynb")}
+PATHS = {int(path.name[:2]): path for path in FOLDER.glob("[0-9]*.ipynb")}
+PATHS["appendix"] = next(FOLDER.glob("appendix*.ipynb"))
+NOTEBOOKS = {number: nbformat.read(path, 4) for number, path in PATHS.items()}
 RULES = [value for value in vars(rules).values() if isinstance(value, Rule)]
 
 
@@ -21,7 +23,7 @@ def text(number):
     return "\n".join(cell.source for cell in NOTEBOOKS[number].cells)
 
 
-@pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.parametrize("number", NOTEBOOKS)
 def test_stored_outputs_come_from_one_clean_run(number):
     code = [cell for cell in NOTEBOOKS[number].cells if cell.cell_type == "code"]
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
@@ -43,11 +45,11 @@ def test_exercises_are_all_there_and_start_calmly(number):
     assert all("not attempted" in cell.outputs[0].data["text/plain"] for cell in checks)
 
 
-@pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.parametrize("number", NOTEBOOKS)
 def test_links_and_the_sections_that_feedback_names_exist(number):
     for target in re.findall(r"\]\((?!http)([^)]+)\)", text(number)):
         assert (FOLDER / target).is_file()
-    for mistake in (m for exercise in LESSONS[number] for m in exercise.mistakes):
+    for mistake in (m for exercise in LESSONS.get(number, []) for m in exercise.mistakes):
         lesson, title = mistake.section.split(" ", 1)
         assert f"## {title}\n" in text(int(lesson))
 
@@ -62,7 +64,7 @@ def test_a_task_states_just_the_rules_that_are_checked(number):
         assert set(stated) == set(exercise.rules)
 
 
-@pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.parametrize("number", NOTEBOOKS)
 def test_no_assert_fails_without_saying_why(number):
     code = "\n".join(cell.source for cell in NOTEBOOKS[number].cells if cell.cell_type == "code")
     assert all(node.msg for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert))
@@ -70,8 +72,7 @@ def test_no_assert_fails_without_saying_why(number):
 
 @pytest.mark.parametrize("number", LESSONS)
 def test_a_learners_copy_hides_each_predictions_answer(number):
-    (path,) = FOLDER.glob(f"{number:02}*.ipynb")
-    notebook = nbformat.reads(learners_copy(path), 4)
+    notebook = nbformat.reads(learners_copy(PATHS[number]), 4)
     nbformat.validate(notebook)
     cells = notebook.cells
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in cells)
@@ -83,3 +84,22 @@ def test_a_learners_copy_hides_each_predictions_answer(number):
         following = next(cell for cell in cells[i + 1 :] if cell.cell_type == "markdown")
         is_answered_at_once = "answer" in cells[i + 1].metadata.get("tags", [])
         assert following.source.startswith(FOLD) == is_answered_at_once, cells[i].source
+
+
+def test_no_place_in_a_list_of_choices_is_a_good_guess():
+    def places(number):
+        asked = (cell.source for cell in NOTEBOOKS[number].cells if "Predict first" in cell.source)
+        reasons = (re.findall(r"</summary>\s+(\w*)", source) for source in asked)
+        return [words.index("Right") for words in reasons if words]
+
+    everywhere = [place for number in NOTEBOOKS for place in places(number)]
+    assert all(0.28 < everywhere.count(place) / len(everywhere) < 0.39 for place in range(3))
+    assert all(len(set(places(number))) > 1 for number in LESSONS)
+
+
+@pytest.mark.parametrize("number", NOTEBOOKS)
+def test_a_lesson_is_short_and_each_question_shares_a_cell_only_with_its_own_answer(number):
+    prose = [cell.source for cell in NOTEBOOKS[number].cells if cell.cell_type == "markdown"]
+    assert len(" ".join(prose).split()) <= 2700
+    for source in (source for source in prose if "<summary>Answer" in source):
+        assert source.count("<details>") == 1 and source.endswith("</details>")

@@ -26,12 +26,19 @@ def released(tmp_path_factory):
     return from_the_release(tmp_path_factory.mktemp("released"), "notebooks", "tests", "docs")
 
 
-def from_the_release(folder, *parts):
+def from_the_release(folder, *parts, release=RELEASE):
     """Needs the git history."""
-    command = ["git", "archive", "--format=zip", RELEASE, *parts]
+    command = ["git", "archive", "--format=zip", release, *parts]
     archive = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE).stdout
     zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
     return folder
+
+
+@pytest.mark.parametrize("number", [6, 7, 8, 9, 10])
+def test_a_lesson_of_version_2_runs(tmp_path, number):
+    folder = from_the_release(tmp_path, "notebooks", release="49b6b27")
+    (path,) = folder.glob(f"notebooks/{number:02}*.ipynb")
+    NotebookClient(nbformat.read(path, 4)).execute(cwd=path.parent)
 
 
 @pytest.mark.parametrize("number", range(1, 9))

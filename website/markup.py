@@ -72,9 +72,7 @@ class Assets:
 
 def _control(name: str, control: Control) -> str:
     title, start = escape(control.name), escape(control.text(control.start))
-    kind = (
-        'readonly tabindex="-1"' if isinstance(control.start, str) else 'type="number" step="any"'
-    )
+    kind = 'readonly tabindex="-1"' if control.takes == "stops" else 'type="number" step="any"'
     return (
         f'<div class="control" data-name="{name}"><label><span>{title}</span>'
         f'<input type="range" max="{len(control.stops) - 1}" '

@@ -12,7 +12,7 @@ from .exercise import Case, Exercise, Function, Mistake
 from .shared_mistakes import SHIFT, breaks_down, shares
 
 MASKS, ONLINE, SAMPLING = "08 Masks", "08 Softmax one block at a time", "08 Sampling"
-ROOT_D, AVERAGE = "08 Why divide by the square root of d", "08 Attention is a weighted average"
+ROOT_D, AVERAGE = "08 Why divide by the square root of D", "08 Attention is a weighted average"
 
 
 def min_p(p: np.ndarray, ratio: float) -> np.ndarray:
@@ -193,7 +193,7 @@ CAUSAL_ATTENTION = Exercise(
             like=[_attention(partial(_masked, axis=0))],
         ),
         Mistake(
-            says="The scores are not divided by sqrt(d), where d is keys.shape[1].",
+            says="The scores are not divided by sqrt(D), where D is keys.shape[1].",
             section=ROOT_D,
             like=[
                 lambda Q, K, V: causal_attention(Q * np.sqrt(K.shape[1]), K, V),

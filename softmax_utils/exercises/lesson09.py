@@ -122,7 +122,7 @@ BINARY_LOSS = Exercise(
     rules=[NUMPY_ALONE],
     mistakes=[
         Mistake(
-            says="Only the yes term is there. Add (1 - t) * -log(1 - p), or a no is never learned.",
+            says="Only the yes term is there. Add the no term, (1 - targets) * -log(1 - p).",
             section=BINARY,
             like=[_binary_with_bugs],
         ),
@@ -140,8 +140,8 @@ BINARY_LOSS = Exercise(
             ],
         ),
         Mistake(
-            says="Targets are treated as 0 or 1, but may lie between. Weigh the two terms by t "
-            "and 1 - t.",
+            says="Targets are treated as 0 or 1, but may lie between. Weigh the two terms by "
+            "targets and 1 - targets.",
             section=BINARY,
             like=[
                 lambda F, t: binary_loss(F, floats(t == 1)),

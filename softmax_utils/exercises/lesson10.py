@@ -85,8 +85,9 @@ PERPLEXITY = Exercise(
 
 
 def next_token_loss(scores: np.ndarray, tokens: np.ndarray, pad: int) -> np.ndarray:
-    predictions, labels = scores[:, :-1], tokens[:, 1:]  # position t rates token t + 1
-    return su.cross_entropy(predictions, labels, ignore_index=pad)
+    predictions, labels = scores[:, :-1], tokens[:, 1:]  # each position rates the next token
+    counted = (tokens[:, :-1] != pad) & (labels != pad)
+    return su.cross_entropy(predictions[counted], labels[counted])
 
 
 def _next_token_with_bugs(scores: np.ndarray, tokens: np.ndarray, pad: int) -> np.ndarray:
@@ -98,10 +99,10 @@ def _texts(rng: Generator, scale: float = 1, padding: str = "right") -> list[Cas
     for B, T, V in [(1, 3, 2), (2, 3, 3), (3, 3, 3), (2, 5, 4), (4, 6, 3), (5, 4, 7), (3, 9, 5)]:
         pad = int(rng.integers(V))
         tokens = (pad + rng.integers(1, V, (B, T))) % V
-        lengths = np.append(2, rng.integers(1 if padding == "left" else 2, T + 1, B - 1))
-        is_padding = np.arange(T) >= lengths[:, None]
+        lengths = np.append(2, rng.integers(1 if padding == "left" else 2, T + 1, B - 1))[:, None]
+        starts = {"left": T - lengths, "both": (T - lengths) // 2}.get(padding, 0)
         if padding != "none":
-            tokens[is_padding if padding == "right" else is_padding[:, ::-1]] = pad
+            tokens[(np.arange(T) < starts) | (np.arange(T) >= starts + lengths)] = pad
         scores = normal(rng, B, T, V) if scale == 1 else scale * rng.normal(size=(B, T, V))
         cases.append((scores, tokens, pad))
     return cases
@@ -118,15 +119,17 @@ NEXT_TOKEN_LOSS = Exercise(
     solution=next_token_loss,
     starter=_next_token_with_bugs,
     explanation="Without the shift, a model is scored on repeating the token that it has just "
-    "been given. Padding must leave both the sum and the count. The label decides: the first "
-    "real token after left padding still counts.",
+    "been given. Padding must leave both the sum and the count. A prediction counts only if "
+    "both its input and its label are real, so a text scores the same wherever it is padded.",
     hints=[
         "Which token do the scores at position 0 rate?",
         "Drop the scores' last position and the first token. Then see to the padding.",
+        "With padding on the left, what is a text's first token predicted from?",
     ],
     ordinary=lambda rng: _texts(rng) + _texts(rng),
     awkward=lambda rng: [
         *_texts(rng, padding="left"),
+        *_texts(rng, padding="both"),
         *_texts(rng, padding="none"),
         *(case for scale in (0, 1000, *HUGE) for case in _texts(rng, scale)[::2]),
     ],
@@ -168,16 +171,19 @@ NEXT_TOKEN_LOSS = Exercise(
             like=[_averaged(lambda losses, kept: np.mean((losses * kept).sum(1) / kept.sum(1)))],
         ),
         Mistake(
-            says="The mask looks at the input token. It is the next token that decides.",
+            says="The mask looks only at the input, so padding after a text is scored as a label.",
             section=PADDING,
             like=[
                 lambda F, tokens, pad: _averaged(lambda L, kept: L[tokens[:, :-1] != pad].mean())(
                     F, tokens, pad
-                ),
-                lambda F, tokens, pad: _averaged(
-                    lambda L, kept: L[kept & (tokens[:, :-1] != pad)].mean()
-                )(F, tokens, pad),
+                )
             ],
+        ),
+        Mistake(
+            says="The mask looks only at the label, so a prediction made from padding on the left "
+            "is counted. The same text padded on the right has no such prediction.",
+            section=PADDING,
+            like=[_averaged(lambda losses, kept: losses[kept].mean())],
         ),
         Mistake(
             says="A probability rounds to 0 or is clipped. Work from the scores.",

@@ -1,9 +1,11 @@
 """What an explorer lets a learner change."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+
+from ..marks.charts import class_names
 
 TEMPERATURES = [0, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 10, 100]
 
@@ -14,7 +16,8 @@ class Control(NamedTuple):
     name: str
     start: Any
     stops: Sequence[Any]
-    exact: bool = True  # a typed number between two stops is used as it is
+    # What it can show within its range. One that has only its stops gets no box to type in.
+    takes: Literal["numbers", "whole numbers", "stops"] = "numbers"
 
     def accept(self, value: Any) -> Any:
         """The nearest value that the explorer can show."""
@@ -25,7 +28,9 @@ class Control(NamedTuple):
         if np.isnan(value):
             raise ValueError(f"{self.name} must be a number, but is NaN")
         within = min(max(value, self.stops[0]), self.stops[-1])
-        return within if self.exact else self.stops[self.nearest_stop(within)]
+        if self.takes == "stops":
+            return self.stops[self.nearest_stop(within)]
+        return round(within) if self.takes == "whole numbers" else within
 
     def nearest_stop(self, value: Any) -> int:
         if isinstance(self.start, str):
@@ -44,7 +49,9 @@ def slider(name: str, start: float, low: float, high: float, step: float) -> Con
     return Control(name, start, stops.tolist())
 
 
-def score_sliders(*values: float, reach: float = 5) -> dict[str, Control]:
+def score_sliders(*values: float, reach: float = 5, of: Sequence[str] = ()) -> dict[str, Control]:
+    """The controls f0, f1 and so on, for classes that are numbered unless `of` names them."""
+    names = of or class_names(len(values))
     return {
-        f"f{k}": slider(f"Score of class {k}", f, -reach, reach, 0.1) for k, f in enumerate(values)
+        f"f{k}": slider(f"Score of {names[k]}", f, -reach, reach, 0.1) for k, f in enumerate(values)
     }

@@ -12,7 +12,7 @@ from ..probabilities import softmax
 from .base import Explorer, Frame
 from .controls import Control
 
-DTYPE = Control("Type of float", "float32", ["float16", "float32", "float64"])
+DTYPE = Control("Type of float", "float32", ["float16", "float32", "float64"], "stops")
 
 
 @np.errstate(all="ignore")

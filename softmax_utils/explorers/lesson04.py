@@ -25,9 +25,10 @@ def jacobian() -> Explorer:
     ``label`` (0 to 2, at first 0).
     """
     title = r"Jacobian $\partial p_k / \partial f_j$"
+    label = Control("True class", 0, [0, 1, 2], "whole numbers")
     return Explorer(
         about="Three probabilities, their three-by-three Jacobian, and the gradient of the loss.",
-        controls={**score_sliders(1, 2, 3), "label": Control("True class", 0, [0, 1, 2], False)},
+        controls={**score_sliders(1, 2, 3), "label": label},
         panels=[
             bar_panel(class_names(3), "Probabilities $p$"),
             grid_panel("012", "012", title=title, x="score $j$", y="probability $k$"),

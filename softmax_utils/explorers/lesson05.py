@@ -73,8 +73,8 @@ def decision_regions() -> Explorer:
     return Explorer(
         about="Decision regions of softmax and the SVM for three clouds and one movable point.",
         controls={
-            "reg": Control("Regularization", 0.01, REGS, exact=False),
-            "height": Control("Height of the star", 3, HEIGHTS, exact=False),
+            "reg": Control("Regularization", 0.01, REGS, "stops"),
+            "height": Control("Height of the star", 3, HEIGHTS, "whole numbers"),
         },
         panels=[plane(title, X, y, to_scale=True, height=3.3) for title in ("Softmax", "SVM")],
         draw=partial(_regions, fits),

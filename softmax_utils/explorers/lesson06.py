@@ -1,13 +1,13 @@
 """Explorers for lesson 06: a training run and its model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import ceil
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..datasets import Dataset, Split
+from ..datasets import Split
 from ..marks import colours as c
 from ..marks.charts import (
     cells,
@@ -19,115 +19,103 @@ from ..marks.charts import (
     template_panel,
     templates,
 )
-from ..marks.kinds import DASHED, Dots, Line, Mark, Panel
-from ..training import Model, train
+from ..marks.kinds import Dots, Line, Mark, Panel
+from ..training import Model
 from .base import Explorer, Frame
 from .controls import Control
 
-
-class Snapshot(NamedTuple):
-    W: np.ndarray
-    confusion: np.ndarray  # of the validation images, as shares of each true class
-    validation: float  # accuracy
-    training: float
+SHADES = 15  # of red, and of blue; with so few, a whole run is a small download for the site
 
 
-def time_lapse(data: Dataset, **settings: Any) -> Explorer:
-    """Train a linear model with these settings, and step through snapshots of the run.
+class Recording(NamedTuple):
+    """The steps are on the last axis, where slowly changing values compress well."""
 
-    Control: ``step`` (0 to the last step, at first 0), which moves from one snapshot to the next.
+    shades: np.ndarray  # each pixel's weight for each class, from -SHADES to SHADES
+    counts: np.ndarray  # the confusion matrix of the validation images
+    accuracy: np.ndarray
+
+
+def replay(
+    path: Sequence[np.ndarray], X: np.ndarray, y: np.ndarray, names: Sequence[str]
+) -> Explorer:
+    """A time-lapse of a linear classifier's training.
+
+    Control: ``step`` (0 to the last step, at first 0).
 
     Args:
-        data: A :class:`~softmax_utils.datasets.Dataset` of square images. Its test split is unused.
-        **settings: Passed to :func:`~softmax_utils.train`. Do not give ``hidden`` or ``callback``.
+        path: The weights, (D, K), before the first step and after each one. Their rows are the
+            pixels of a square image, then the biases.
+        X: Validation images, (N, D), prepared as for training, with a last column of ones.
+        y: Their labels, from 0 to K - 1, (N,).
+        names: The name of each of the K classes.
     """
-    snapshots, names = _snapshots(data, settings), data.class_names
-    last, half = max(snapshots), ceil(len(names) / 2)
-    key = [
-        Line([], [], c.SOFTMAX, name="validation"),
-        Line([], [], c.SOFTMAX, 2, DASHED, "training"),
-    ]
-    ticks = {np.log1p(step): f"{step:,}" for step in [0, *10 ** np.arange(len(str(last)))]}
+    last, half = len(path) - 1, ceil(len(names) / 2)
+    powers = [10**k for k in range(len(str(last)))]
+    round_steps = (digit * power for power in powers for digit in range(10))
+    stops = sorted({last, *(step for step in round_steps if step < last)})
     return Explorer(
         about="Weight templates, accuracy and confusion at one step of training.",
-        controls={"step": Control("Step", 0, list(snapshots), exact=False)},
+        controls={"step": Control("Step", 0, stops, "whole numbers")},
         panels=[
             *[template_panel(half, half, height=1.1)] * 2,
             Panel(
                 (0, np.log1p(last)),
                 (0, 1.1),
                 x="step",
-                y="accuracy",
-                xticks=ticks,
-                fixed=key,
+                y="validation accuracy",
+                xticks={np.log1p(step): f"{step:,}" for step in [0, *powers]},
                 width=1.5,
                 height=2.5,
                 new_row=True,
             ),
             grid_panel(names, [""] * len(names), x="predicted (same order)", y="true class"),
         ],
-        draw=partial(_moment, snapshots, names),
+        draw=partial(_moment, _record(path, X, y), stops, names),
         cases={"After one step": {"step": 1}, f"After all {last} steps": {"step": last}},
     )
 
 
-def _snapshots(data: Dataset, settings: dict[str, Any]) -> dict[int, Snapshot]:
-    wanted = {0, *np.geomspace(1, 1e6, 49).round().astype(int)}
-    K, watched = len(data.class_names), slice(0, len(data.validation.y))
-    snapshots: dict[int, Snapshot] = {}
-    last = 0
-
-    def record(step: int, model: Model) -> None:
-        counts = np.zeros((K, K))
-        np.add.at(counts, (data.validation.y, model.predict(data.validation.X)), 1)
-        snapshots[step] = Snapshot(
-            model.weights[0].copy(),
-            counts / np.maximum(1, counts.sum(axis=1, keepdims=True)),
-            counts.trace() / counts.sum(),
-            model.score(data.train.X[watched], data.train.y[watched]),
-        )
-
-    def watch(step: int, model: Model) -> None:
-        nonlocal last
-        last = step
-        if step in wanted:
-            record(step, model)
-
-    model = train(*data.train, callback=watch, **settings)
-    record(last, model)
-    return snapshots
+def _record(path: Sequence[np.ndarray], X: np.ndarray, y: np.ndarray) -> Recording:
+    (D, K), X = path[0].shape, np.asarray(X, np.float32)
+    shades = np.zeros((D - 1, K, len(path)), np.int8)
+    counts = np.zeros((K, K, len(path)), np.int32)
+    for step, W in enumerate(path):
+        limit = np.quantile(abs(W[:-1]), 0.995) or 1
+        shades[..., step] = np.round(SHADES * np.clip(W[:-1] / limit, -1, 1))
+        np.add.at(counts[..., step], (y, (X @ W.astype(np.float32)).argmax(axis=1)), 1)
+    return Recording(shades, counts, counts.trace() / len(y))
 
 
-def _moment(snapshots: dict[int, Snapshot], names: Sequence[str], step: int) -> Frame:
-    now, so_far = snapshots[step], [t for t in snapshots if t <= step]
-    x, said = np.log1p(so_far), f"validation accuracy {now.validation:.1%}"
-    curves: list[Mark] = [
-        Line(x, [snapshots[t].validation for t in so_far], c.SOFTMAX),
-        Line(x, [snapshots[t].training for t in so_far], c.SOFTMAX, 2, DASHED),
-        Dots(x[-1], now.validation),
+def _moment(run: Recording, stops: list[int], names: Sequence[str], step: int) -> Frame:
+    so_far = [*(stop for stop in stops if stop < step), step]
+    said = f"accuracy {run.accuracy[step]:.1%}"
+    curve: list[Mark] = [
+        Line(np.log1p(so_far), run.accuracy[so_far], c.SOFTMAX),
+        Dots(np.log1p(step), run.accuracy[step]),
         note(said, 0.03, align="left"),
     ]
-    half, limit = ceil(len(names) / 2), float(np.quantile(abs(now.W), 0.995)) or 1
+    half, counts = ceil(len(names) / 2), run.counts[..., step]
     halves = slice(half), slice(half, None)  # so that a phone can stack them
-    pictures = [templates(now.W[:, part], names[part], half, limit) for part in halves]
-    return Frame(
-        [*pictures, curves, cells(now.confusion, (0, 0.8), form="")],
-        f"Training accuracy {now.training:.1%}, {said}.",
-    )
+    pictures = [templates(run.shades[:, part, step], names[part], half, SHADES) for part in halves]
+    shares = counts / np.maximum(1, counts.sum(axis=1, keepdims=True))
+    return Frame([*pictures, curve, cells(shares, (0, 0.8), form="")], f"Validation {said}.")
 
 
-def predictions(model: Model, split: Split, names: Sequence[str]) -> Explorer:
+def predictions(
+    model: Model | Callable[[np.ndarray], np.ndarray], split: Split, names: Sequence[str]
+) -> Explorer:
     """Any image of a split, with its probabilities.
 
     Control: ``image`` (0 to N - 1). It starts at the first right answer with a probability above
     0.99, or at 0 if there is none.
 
     Args:
-        model: A softmax :class:`~softmax_utils.Model`, trained on labels from 0 to K - 1.
+        model: A function from images to probabilities, (N, K), or a softmax
+            :class:`~softmax_utils.Model` that was trained on labels from 0 to K - 1.
         split: A :class:`~softmax_utils.datasets.Split` of N square images.
         names: The name of each of the K classes.
     """
-    P = model.predict_proba(split.X)
+    P = model(split.X) if callable(model) else model.predict_proba(split.X)
     confidence, right = P.max(axis=1), P.argmax(axis=1) == split.y
     clear, hesitant, wrong = (
         int(np.argmax(has))
@@ -135,7 +123,7 @@ def predictions(model: Model, split: Split, names: Sequence[str]) -> Explorer:
     )
     return Explorer(
         about="One test image beside the probability that the model gives to each class.",
-        controls={"image": Control("Image", clear, range(len(P)), exact=False)},
+        controls={"image": Control("Image", clear, range(len(P)), "whole numbers")},
         panels=[
             Panel((0, 1), (0, 1), look="bare", to_scale=True, height=2.8),
             row_panel(names, x="probability (the true class is outlined)", width=1.5),

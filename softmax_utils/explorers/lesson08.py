@@ -96,7 +96,7 @@ def sampling(scores: np.ndarray, alphabet: str, start: str) -> Explorer:
         about="The next character's probabilities, before and after filtering, and sampled text.",
         controls={
             "temperature": Control("Temperature", 1, TEMPERATURES),
-            "top_k": Control("Top-k", K, range(1, K + 1), exact=False),
+            "top_k": Control("Top-k", K, range(1, K + 1), "whole numbers"),
             "top_p": slider("Top-p", 1, 0.05, 1, 0.05),
         },
         panels=[bar_panel(names, "\n", "probability", (0, 1.04), x="next character", fixed=key)],

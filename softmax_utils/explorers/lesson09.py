@@ -30,7 +30,7 @@ def correcting_shares(
     mixes = ["long\ntail", "balanced"]
     return Explorer(
         about="The recall of each class, and the accuracy on long-tailed and on balanced data.",
-        controls={"strength": slider("Correction", 0, 0, 3, 0.1)},
+        controls={"strength": slider("Factor", 0, 0, 3, 0.1)},
         panels=[
             row_panel(names, "Recall", width=1.5, height=2.9),
             bar_panel(mixes, "Accuracy", limits=SHARES, height=2),
@@ -38,9 +38,9 @@ def correcting_shares(
         draw=partial(_corrected, np.asarray(scores), np.asarray(labels), np.asarray(shares)),
         compared=[0, 1],
         cases={
-            "No correction": {},
-            "Correction 1": {"strength": 1},
-            "Correction 3": {"strength": 3},
+            "Factor 0": {},
+            "Factor 1": {"strength": 1},
+            "Factor 3": {"strength": 3},
         },
     )
 
@@ -63,10 +63,10 @@ def softmax_or_sigmoids() -> Explorer:
 
     Controls: the scores ``f0``, ``f1`` and ``f2`` (-5 to 5, at first 4, -4 and -4).
     """
-    names, titles = ["0: coat", "1: bag", "2: boot"], ["One softmax", "A sigmoid for each"]
+    names, titles = ["coat", "bag", "boot"], ["One softmax", "A sigmoid for each"]
     return Explorer(
         about="Three scores as competing probabilities, and as three separate ones.",
-        controls=score_sliders(4, -4, -4),
+        controls=score_sliders(4, -4, -4, of=names),
         panels=[bar_panel(names, title, "probability", height=2.3) for title in titles],
         draw=_both_ways,
         cases={

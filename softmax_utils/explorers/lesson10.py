@@ -24,7 +24,7 @@ def mean_of_means() -> Explorer:
     return Explorer(
         about="Each batch's share of the loss under two ways of averaging, and the two results.",
         controls={
-            "tokens": Control("Tokens in A", LONG, range(1, LONG + 1), exact=False),
+            "tokens": Control("Tokens in A", LONG, range(1, LONG + 1), "whole numbers"),
             "loss": slider("Mean loss of A", 4, 0, 6, 0.1),
         },
         panels=[

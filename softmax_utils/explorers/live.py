@@ -52,7 +52,7 @@ class Live:
         # The browser sends a control's next value only when the kernel has dealt with the last
         # one, so drawing at once is what keeps stale frames from queueing up.
         slider.observe(lambda change: self._moved(name, control.stops[change.new]), "value")
-        if isinstance(control.start, str):
+        if control.takes == "stops":
             self.boxes[name] = widgets.Label(layout=narrow)
         else:
             self.boxes[name] = widgets.FloatText(layout=narrow)
@@ -68,8 +68,9 @@ class Live:
         self._refreshing = True
         try:
             for name, value in self.explorer.settings.items():
-                self.boxes[name].value = value
-                self.sliders[name].value = self.explorer.controls[name].nearest_stop(value)
+                control = self.explorer.controls[name]
+                self.boxes[name].value = control.text(value) if control.takes == "stops" else value
+                self.sliders[name].value = control.nearest_stop(value)
         finally:
             self._refreshing = False
 

@@ -103,6 +103,8 @@ def linear_classifier(X: np.ndarray, W: np.ndarray) -> Picture:
     """
     alt = "Four matrices: examples times weights give scores, and softmax gives probabilities."
     X, W = np.asarray(X), np.asarray(W)
+    if X.ndim != 2 or W.ndim != 2 or X.shape[1] != len(W):
+        raise ValueError(f"X (N, D) and W (D, K) must agree on D, but are {X.shape} and {W.shape}")
     D, K = W.shape
     picture, axes = s.panels(alt, 4, 2.6, width_ratios=[D, K, K, K])
     s.matrix(axes[0], X, "Examples $X$", "$D$ features", "$N$ examples", "{:g}")

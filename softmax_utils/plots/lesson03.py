@@ -58,11 +58,11 @@ def entropy_and_divergence(p: np.ndarray, cross_entropy: np.ndarray, entropy: fl
         entropy: The entropy of the target, which is the floor.
     """
     picture, ax = s.panels("Cross-entropy is a bowl that touches a flat floor, the entropy.")
-    ax.plot(p, cross_entropy, color=c.SOFTMAX, lw=2, label="cross-entropy $H(q, p)$")
+    ax.plot(p, cross_entropy, color=c.SOFTMAX, lw=2, label="cross-entropy H$(q, p)$")
     ax.fill_between(
         p, entropy, cross_entropy, color=c.SOFTMAX, alpha=0.25, lw=0, label="KL divergence"
     )
-    ax.fill_between(p, 0, entropy, color=c.PALE, lw=0, label="entropy $H(q)$")
+    ax.fill_between(p, 0, entropy, color=c.PALE, lw=0, label="entropy H$(q)$")
     s.label(ax, x="predicted probability $p_0$", y="nats", xlim=(0, 1), ylim=(0, None))
     picture.tell("The entropy", f"{entropy:.3f}")
     s.legend(picture)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from math import ceil
-from textwrap import fill
 
 import numpy as np
 from matplotlib.artist import setp
@@ -14,7 +13,6 @@ from ..training import Model
 from . import style as s
 from .paint import paint, prepare
 from .picture import Picture, is_narrow, own_style
-from .wording import table
 
 
 @own_style
@@ -30,52 +28,28 @@ def step_sizes(losses: Mapping[str, Sequence[float]]) -> Picture:
     for ax, (title, values) in zip(axes, losses.items(), strict=True):
         ax.plot(values, color=c.SOFTMAX, lw=0.8)
         ax.axhline(values[0], color=c.GREY, ls=":")
-        s.label(ax, title, "step", "minibatch loss", shared=True, yscale="log")
+        s.label(ax, title, "step", "minibatch objective", shared=True, yscale="log")
     axes[0].yaxis.set_major_formatter("{x:g}")
     return picture
 
 
 @own_style
-def refinements(objectives: Mapping[str, Mapping[str, float]]) -> Picture:
-    """The objective that each method, a row, reached on each table, a column.
-
-    Args:
-        objectives: The final objective, above 0, by the method's name, then by the table's.
-    """
-    alt = "A grid of the objective on each table, which mostly falls as methods are added."
-    picture, ax = s.panels(alt, height=3.3)
-    tables = list(next(iter(objectives.values())))
-    J = np.array([[row[table] for table in tables] for row in objectives.values()])
-    methods = [f"+ {name}" if row else name for row, name in enumerate(objectives)]
-    title = "Objective $J$ at the end of the run"
-    prepare(ax, charts.grid_panel(methods, tables, title=title, x="table"))
-    excess = J / J.min(axis=0) - 1
-    paint(ax, charts.coloured_cells(J, c.shades(c.SHORTFALL, excess / (excess + 0.5)), "{:,.3f}"))
-    for text, value in zip(ax.texts, J.flat, strict=True):
-        if value >= 1000:  # its decimals would not fit
-            text.set_text(f"{value:,.0f}")
-    picture.tell(title, table(methods, tables, J, "{:,.3f}"))
-    if is_narrow():
-        ax.set_yticklabels([fill(method, 13) for method in methods])
-    return picture
-
-
-@own_style
-def learning_curves(model: Model) -> Picture:
+def learning_curves(model: Model | Mapping[str, Sequence[float]]) -> Picture:
     """Loss and accuracy by epoch, on the training data and any validation data.
 
     Args:
-        model: A :class:`~softmax_utils.Model` that ran for at least one epoch.
+        model: A :class:`~softmax_utils.Model`, or a dict like its ``history``.
     """
-    if not len(model.history["loss"]):
-        raise ValueError(
-            "the network stopped before its first epoch: it did no better than a guess"
-        )
+    history, loss = (
+        (model, "softmax") if isinstance(model, Mapping) else (model.history, model.loss)
+    )
+    if not len(history["loss"]):
+        raise ValueError("the history is empty: training stopped before its first epoch")
     picture, axes = s.panels("Loss and accuracy by epoch, for training and validation images.", 2)
     for ax, measure in zip(axes, ["loss", "accuracy"], strict=True):
         keys = {"validation": f"validation_{measure}", "training": measure}
-        lines = {name: model.history[key] for name, key in keys.items() if key in model.history}
-        s.curves(ax, 1 + np.arange(len(lines["training"])), lines, [s.LOSS_COLOURS[model.loss]])
+        lines = {name: history[key] for name, key in keys.items() if key in history}
+        s.curves(ax, 1 + np.arange(len(lines["training"])), lines, [s.LOSS_COLOURS[loss]])
         if len(lines["training"]) == 1:  # a line through one point is invisible
             setp(ax.lines, marker="o")
         s.label(ax, x="epoch", y=measure)

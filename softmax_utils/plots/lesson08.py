@@ -13,19 +13,19 @@ from .picture import Picture, own_style
 def score_scaling(
     widths: np.ndarray, spread: Mapping[str, np.ndarray], largest: Mapping[str, np.ndarray]
 ) -> Picture:
-    """The standard deviation of attention scores, and the largest weight, against d.
+    """The standard deviation of attention scores, and the largest weight, against D.
 
     Args:
-        widths: The numbers of components, d.
+        widths: The numbers of components, D.
         spread: The standard deviation at each width, by the curve's name.
         largest: The mean largest weight at each width, by the same names in the same order.
     """
-    alt = "Unscaled scores spread as d grows and one weight takes all; scaled scores stay level."
+    alt = "Unscaled scores spread as D grows and one weight takes all; scaled scores stay level."
     picture, (left, right) = s.panels(alt, 2)
     s.curves(left, widths, spread, [c.BROKEN, c.SOFTMAX])
-    s.label(left, x="components $d$", y="standard deviation of scores", xscale="log", yscale="log")
+    s.label(left, x="components $D$", y="standard deviation of scores", xscale="log", yscale="log")
     s.curves(right, widths, largest, [c.BROKEN, c.SOFTMAX])
-    s.label(right, x="components $d$", y="mean largest weight", xscale="log", ylim=(0, 1))
+    s.label(right, x="components $D$", y="mean largest weight", xscale="log", ylim=(0, 1))
     s.legend(picture)
     return picture
 

@@ -1,4 +1,4 @@
-"""The trainer that lesson 06 builds. Start reading at `loop.train`."""
+"""The trainer that the appendix explains. Start reading at `loop.train`."""
 
 from .history import DivergenceError
 from .loop import train

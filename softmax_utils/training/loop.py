@@ -38,8 +38,8 @@ def train(
 ) -> Model:
     """Fit a classifier to raw data.
 
-    This is the loop of lesson 06: minibatch gradient descent on standardized columns, with Adam
-    along their principal axes, and steps that are relative to each weight and fall to zero. An
+    This is lesson 06's minibatch gradient descent, with the methods of the appendix: standardized
+    columns, Adam along their principal axes, and steps that are relative to each weight. An
     ordinary array is never copied. A data frame or column-major array is copied once, as float32.
 
     Args:

@@ -86,8 +86,8 @@ def next_token_loss__wrong_masks_inputs(scores, tokens, pad):
     return su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep])
 
 
-def next_token_loss__wrong_masks_both(scores, tokens, pad):
-    """Also drops real next tokens that follow a pad."""
+def next_token_loss__right_masks_both(scores, tokens, pad):
+    """Drops each pair that has a pad on either side."""
     keep = (tokens[:, :-1] != pad) & (tokens[:, 1:] != pad)
     return su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep])
 
@@ -122,21 +122,21 @@ def next_token_loss__wrong_unshifted_count(scores, tokens, pad):
     return total / np.sum(tokens != pad)
 
 
-def next_token_loss__right_zero_class_weight(scores, tokens, pad):
+def next_token_loss__wrong_zero_class_weight(scores, tokens, pad):
     """Gives the pad class a weight of 0."""
     V = scores.shape[2]
     weight = (np.arange(V) != pad).astype(float)
     return su.cross_entropy(scores[:, :-1].reshape(-1, V), tokens[:, 1:].ravel(), weight=weight)
 
 
-def next_token_loss__right_roll_and_pad(scores, tokens, pad):
+def next_token_loss__wrong_roll_and_pad(scores, tokens, pad):
     """Rolls the tokens left and marks the wrapped column as padding."""
     y = np.roll(tokens, -1, axis=1)
     y[:, -1] = pad
     return su.cross_entropy(np.concatenate(scores), y.ravel(), ignore_index=pad)
 
 
-def next_token_loss__right_relative_logaddexp(scores, tokens, pad):
+def next_token_loss__wrong_relative_logaddexp(scores, tokens, pad):
     """Reduces the scores relative to the target's with logaddexp."""
     b, t = np.nonzero(tokens[:, 1:] != pad)
     gaps = scores[b, t] - scores[b, t, tokens[b, t + 1]][:, None]
