@@ -143,6 +143,45 @@ def next_token_loss__wrong_relative_logaddexp(scores, tokens, pad):
     return np.logaddexp.reduce(gaps, axis=1).mean()
 
 
+def next_token_loss__right_strips_each_text(scores, tokens, pad):
+    """Strips the padding from each text, shifts it, and pools the losses."""
+    losses = []
+    for s, t in zip(scores, tokens):
+        s, t = s[t != pad], t[t != pad]
+        losses += [-su.log_softmax(row)[label] for row, label in zip(s, t[1:])]
+    return math.fsum(losses) / len(losses)
+
+
+def next_token_loss__right_ignores_targets_after_pad(scores, tokens, pad):
+    """Turns each target that follows a pad into a pad, and ignores those."""
+    y = np.where(tokens[:, :-1] == pad, pad, tokens[:, 1:])
+    return su.cross_entropy(scores[:, :-1].reshape(y.size, -1), y.ravel(), ignore_index=pad)
+
+
+def next_token_loss__right_weighted_gather(scores, tokens, pad):
+    """Gathers log probabilities in NumPy alone and weights the real pairs by 1."""
+    real = tokens != pad
+    shifted = scores - scores.max(axis=2, keepdims=True)
+    log_p = shifted - np.log(np.exp(shifted).sum(axis=2, keepdims=True))
+    picked = np.take_along_axis(log_p[:, :-1], np.where(real, tokens, 0)[:, 1:, None], axis=2)
+    return -np.average(picked[..., 0], weights=real[:, :-1] & real[:, 1:])
+
+
+def next_token_loss__wrong_assumes_right_padding(scores, tokens, pad):
+    """Counts each text's real tokens and assumes that they come first."""
+    lengths = np.sum(tokens != pad, axis=1)
+    keep = np.arange(1, tokens.shape[1]) < lengths[:, None]
+    return su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep])
+
+
+def next_token_loss__wrong_divides_by_real_targets(scores, tokens, pad):
+    """Sums the right pairs but divides by the real targets, including first tokens."""
+    real = tokens != pad
+    keep = real[:, :-1] & real[:, 1:]
+    total = su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep], reduction="sum")
+    return total / real[:, 1:].sum()
+
+
 def distillation_loss__wrong_reversed_kl(student, teacher, T):
     """Computes KL(p || q)."""
     lp, lq = su.log_softmax(student / T), su.log_softmax(teacher / T)
