@@ -5,6 +5,7 @@ import copy
 import inspect
 
 OPERATORS = {
+    ast.BitAnd: [ast.BitOr],
     ast.Add: [ast.Sub, ast.Mult],
     ast.Sub: [ast.Add, ast.Div],
     ast.Mult: [ast.Div, ast.Add],
@@ -13,6 +14,7 @@ OPERATORS = {
     ast.MatMult: [ast.Mult],
     ast.Gt: [ast.GtE, ast.Lt, ast.NotEq],
     ast.GtE: [ast.Gt, ast.LtE],
+    ast.NotEq: [ast.Eq, ast.Gt],
     ast.Eq: [ast.NotEq, ast.GtE],
 }
 NAMES = {

@@ -22,7 +22,7 @@ from softmax_utils.training import loop
 
 PAGE = (Path(__file__).parents[1] / "docs/api.rst").read_text(encoding="utf-8")
 # The head of their section says what these return.
-COMMON_RESULTS = {"softmax_utils.plots.lesson": Picture, "softmax_utils.explorers.lesson": Explorer}
+COMMON_RESULTS = {"softmax_utils.plots": Picture, "softmax_utils.explorers": Explorer}
 
 
 def members(owner, options):
@@ -78,7 +78,7 @@ def test_each_argument_and_the_result_are_described(name):
     signature = inspect.signature(function)
     assert function.__doc__
     assert list(entries(function, "Args")) == [p for p in signature.parameters if p != "self"]
-    common = COMMON_RESULTS.get(function.__module__.rstrip("0123456789"))
+    common = COMMON_RESULTS.get(name.rpartition(".")[0])
     if common:
         assert signature.return_annotation is common
     elif signature.return_annotation is None:

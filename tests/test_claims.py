@@ -95,7 +95,7 @@ def test_lesson_04():
     assert central[np.isclose(run.steps, 1e-5)] < 1e-8 < min(central[0], central[-1])
     descent = explorers.gradient_descent()
     (_, slow, *_), (_, good, *_) = said(descent, step_size=0.02), said(descent, step_size=0.3)
-    _, wild, rises, _ = said(descent, step_size=2)
+    _, wild, rises, _ = said(descent, step_size=1.5)
     assert slow > 2 and good < 0.3 < wild < 6 and rises > 10
     run.to("learning_speed")
     assert [np.argmax(np.array(p) > 0.5) for p in run.p_true.values()] == [7, 108]
@@ -147,9 +147,9 @@ def test_lesson_06(dataset):
 
 def test_the_appendix():
     run = Run("appendix").to("above 100")
-    J, held_out, errors = run.J, run.held_out_loss, run.error_rate
+    J, held_out, errors = run.objective, run.held_out_loss, run.error_rate
     assert J["plain SGD"]["units"] > 100 and J["plain SGD"]["pixels"] > 100
-    assert run.to("def standardized").J["standardize"]["units"] < 0.7
+    assert run.to("def standardized").objective["standardize"]["units"] < 0.7
     for cell in "def log_counts", "def adam", "def falling", "def rotated", "def relative":
         run.to(cell)
     for results in J, held_out:

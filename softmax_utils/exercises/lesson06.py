@@ -12,7 +12,7 @@ from .exercise import Case, Exercise, Function, Mistake
 from .shared_mistakes import SHIFT, breaks_down
 
 SGD, PREPARE = "06 Minibatch gradient descent", "06 Prepare the pixels"
-LEARNED, STANDARDIZING = "06 What the model learned", "06 1. Standardize"
+LEARNED, STANDARDIZING = "06 What the model learned", "06 Prepare the pixels"
 
 
 def precision_and_recall(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

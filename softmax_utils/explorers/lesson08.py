@@ -48,7 +48,8 @@ def _numbered_points(title: str, points: np.ndarray) -> Panel:
     reach, marks = max(2.2, 1.4 * abs(points).max()), list[Mark]()
     for k, ((x, y), colour) in enumerate(zip(points, c.class_colours(len(points)), strict=True)):
         marks.append(Dots(x, y, colour, 8, c.MARKERS[k % len(c.MARKERS)]))
-        marks.append(Text(x + reach / 8, y + reach / 9, str(k)))
+        outwards = np.where(points[k] < points.mean(axis=0), -reach, reach) / 9  # clear of lines
+        marks.append(Text(x + outwards[0], y + outwards[1], str(k)))
     span = -reach, reach
     return Panel(span, span, title, "component 0", "component 1", fixed=marks, to_scale=True)
 

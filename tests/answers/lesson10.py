@@ -123,21 +123,21 @@ def next_token_loss__wrong_unshifted_count(scores, tokens, pad):
 
 
 def next_token_loss__wrong_zero_class_weight(scores, tokens, pad):
-    """Gives the pad class a weight of 0."""
+    """Gives the pad class a weight of 0, but lets a pad predict the first token."""
     V = scores.shape[2]
     weight = (np.arange(V) != pad).astype(float)
     return su.cross_entropy(scores[:, :-1].reshape(-1, V), tokens[:, 1:].ravel(), weight=weight)
 
 
 def next_token_loss__wrong_roll_and_pad(scores, tokens, pad):
-    """Rolls the tokens left and marks the wrapped column as padding."""
+    """Rolls the tokens left, but lets a pad predict the first token."""
     y = np.roll(tokens, -1, axis=1)
     y[:, -1] = pad
     return su.cross_entropy(np.concatenate(scores), y.ravel(), ignore_index=pad)
 
 
 def next_token_loss__wrong_relative_logaddexp(scores, tokens, pad):
-    """Reduces the scores relative to the target's with logaddexp."""
+    """Reduces the scores with logaddexp, but lets a pad predict the first token."""
     b, t = np.nonzero(tokens[:, 1:] != pad)
     gaps = scores[b, t] - scores[b, t, tokens[b, t + 1]][:, None]
     return np.logaddexp.reduce(gaps, axis=1).mean()
