@@ -18,6 +18,7 @@ dependencies:
   - nbval>=0.11
   - pyarrow>=16.1
   - pytest>=8.2
+  - pytest-xdist>=3.6
   - scikit-learn>=1.5
   - scipy>=1.13
   - pip

@@ -5,12 +5,12 @@ from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
-from measure import header, row, seconds
 
 import softmax_utils as su
+from benchmarks.measure import header, row, seconds
+from softmax_utils.checker.verdict import cases_of
 from softmax_utils.exercises import EXERCISES, check, solution
-from softmax_utils.exercises.verdict import cases_of
-from softmax_utils.folder import copy_lessons
+from softmax_utils.launcher.folder import copy_lessons
 
 
 def measure(name: str) -> None:

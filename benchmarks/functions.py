@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 import scipy.special
 import torch
-from measure import header, row, seconds
 from sklearn.linear_model import LogisticRegression
 
 import softmax_utils as su
+from benchmarks.measure import header, row, seconds
 
 NAMES = ["softmax", "log_softmax", "logsumexp"]
 SHAPES = [(1, 10), (300, 3), (500, 10), (10_000, 2), (20_000, 5), (60_000, 10), (10_000, 16)]

@@ -1,54 +1,43 @@
-"""Grade a class of 150, beside version 0.1.0's serial route on the same notebooks."""
+"""Grade a class of 150, beside nbgrader's own commands, which take one student at a time."""
 
-import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
-from made_up_class import (
-    NAME,
-    Canvas,
-    as_csv,
-    filled_in,
-    grades,
-    hand_in,
-    nbgrader,
-    softmax_grade,
-    zipped,
-)
-from measure import header, row
-from test_released import from_the_release
+import nbformat
 
-PEOPLE = [(number, "Student", f"No{number}") for number in range(1, 151)]
-UNSHIFTED = "def softmax(F): return np.exp(F) / np.exp(F).sum(axis=1, keepdims=True)"
-ANSWERS: list[dict[str, str | None]] = [{}, {"focal_loss": None}, {"softmax": UNSHIFTED}]
+from benchmarks.measure import header, row
+
+NAME = "1_log_loss"
+GRADE = [sys.executable, "-c", "from softmax_utils.grading.command import main; main()"]
+NBGRADER = [sys.executable, "-m", "nbgrader"]
+
+
+def timed(folder: Path, *commands: list[str]) -> float:
+    start = perf_counter()
+    for command in commands:
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return perf_counter() - start
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        root = from_the_release(Path(scratch), "notebooks", "softmax_utils")
-        theirs, old = root / "notebooks/assignments", os.environ | {"PYTHONPATH": str(root)}
-        (theirs / "seed.txt").write_text("the same for both")
-        nbgrader(theirs, "generate_assignment", NAME, env=old)
-        ours, files = shutil.copytree(theirs, root / "ours"), {}
-        for person in PEOPLE:
-            notebook = filled_in(theirs, **ANSWERS[person[0] % len(ANSWERS)])
-            hand_in(theirs, Canvas.student(person), notebook)
-            files[Canvas.file(person, "work.ipynb")] = notebook
-        (root / "sheet.csv").write_text(as_csv(Canvas.sheet(PEOPLE)))
-        arguments = NAME, zipped(root / "work.zip", files), "--sheet", root / "sheet.csv"
-
-        times = [perf_counter()]
-        for step in ["autograde", NAME], ["generate_feedback", NAME], ["export"]:
-            nbgrader(theirs, *step, env=old)
-        for _ in "first", "again":
-            times.append(perf_counter())
-            softmax_grade(ours, "run", *arguments)
-        times.append(perf_counter())
-        scores = [{s: r["score"] for s, r in grades(course).items()} for course in (theirs, ours)]
-        assert scores[0] == scores[1], "the two routes give different grades"
-    peer, first, again = (end - start for start, end in zip(times, times[1:], strict=False))
+        timed(theirs := Path(scratch), [*GRADE, "new", "theirs"])
+        theirs /= "theirs"
+        for number in range(150):  # a third hand in a blank
+            edition = "solution" if number % 3 else "release"
+            notebook = nbformat.read(theirs / edition / NAME / f"{NAME}.ipynb", 4)
+            (folder := theirs / "submitted" / str(number) / NAME).mkdir(parents=True)
+            nbformat.write(notebook, folder / f"{NAME}.ipynb")
+        ours = shutil.copytree(theirs, Path(scratch, "ours"))
+        steps = ["autograde", NAME], ["generate_feedback", NAME], ["export"]
+        peer = timed(theirs, *([*NBGRADER, *step] for step in steps))
+        first, again = (timed(ours, [*GRADE, "run", NAME]) for _ in range(2))
+        grades = [(course / "grades.csv").read_bytes() for course in (theirs, ours)]
+        assert grades[0] == grades[1], "the two routes give different grades"
     header("150 submissions", "Seconds", "Ratio")
     row(["nbgrader: `autograde`, `generate_feedback`, `export`", f"{peer:.0f}", "1.0"])
     row(["`softmax-grade run`", f"{first:.0f}", f"{peer / first:.1f}"])

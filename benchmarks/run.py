@@ -2,8 +2,6 @@
 
 import argparse
 import importlib
-import sys
-from pathlib import Path
 
 SUITES = ["functions", "training", "tables", "scaling", "sliders", "checks", "grading"]
 
@@ -13,6 +11,5 @@ if __name__ == "__main__":
     suites = parser.parse_args().suites or SUITES
     if unknown := set(suites) - set(SUITES):
         parser.error(f"there is no suite {unknown.pop()!r}")
-    sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for its browser and its tables
     for suite in suites:
-        importlib.import_module(suite).main()
+        importlib.import_module(f"benchmarks.{suite}").main()

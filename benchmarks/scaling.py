@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from measure import header, row, seconds
 
 import softmax_utils as su
+from benchmarks.measure import header, row, seconds
 
 
 def main() -> None:

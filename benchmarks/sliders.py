@@ -1,5 +1,7 @@
 """How soon an explorer answers: in the kernel, in JupyterLab and on the site."""
 
+import gzip
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -9,11 +11,17 @@ from time import perf_counter
 from typing import Any
 
 import nbformat
-from explorer_catalogue import NAMES, make
-from lab import ROOT, SITE, browser_page, command, jupyterlab, serving_the_site, wait_for_kernel
-from measure import header, row
 
-from softmax_utils.explorers.live import Live
+from benchmarks.measure import header, row
+from scripts.browser import (
+    ROOT,
+    SITE,
+    browser_page,
+    command,
+    jupyterlab,
+    serving_the_site,
+    wait_for_kernel,
+)
 
 OURS = "from softmax_utils import explorers\nexplorers.{name}()"
 INTERACT = """
@@ -46,9 +54,10 @@ WATCH = """() => {
 
 def in_the_kernel() -> None:
     header("Explorer", "Median redraw (ms)", "Largest frame (KB)")
-    for name in NAMES:
-        live, times, sizes = Live(explorer := make(name)), [], []
-        explorer.live = live
+    for file in SITE.glob("_static/figures/*.explorer"):  # each with its lesson's own inputs
+        explorer, times, sizes = pickle.loads(gzip.decompress(file.read_bytes()))[0], [], []
+        assert explorer.widget
+        live = explorer.live
         for slider in live.sliders.values():
             for stop in [*range(0, slider.max + 1, 1 + slider.max // 30)] * 2:
                 start = perf_counter()
@@ -56,7 +65,7 @@ def in_the_kernel() -> None:
                 times.append(perf_counter() - start)
                 sizes.append(len(live.marks.value.encode()))
             live.reset.click()
-        row([f"`{name}`", f"{1e3 * median(times):.1f}", f"{max(sizes) / 1e3:.1f}"])
+        row([explorer.about, f"{1e3 * median(times):.1f}", f"{max(sizes) / 1e3:.1f}"])
 
 
 def key_to_paint(page: Any, handle: Any, pause: int = 500) -> float:
@@ -109,9 +118,6 @@ def in_the_browser() -> None:
 
 
 def on_the_site() -> None:
-    subprocess.run(
-        [sys.executable, ROOT / "scripts/build_site.py"], check=True, capture_output=True
-    )
     firsts, repaints = [], []
     with serving_the_site() as address:
         for lesson in sorted(SITE.glob("notebooks/*.html")):
@@ -135,6 +141,9 @@ def on_the_site() -> None:
 
 
 def main() -> None:
+    subprocess.run(
+        [sys.executable, ROOT / "scripts/build_site.py"], check=True, capture_output=True
+    )
     in_the_kernel()
     in_the_browser()
     on_the_site()

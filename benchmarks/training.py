@@ -9,12 +9,12 @@ from typing import Any
 
 import numpy as np
 import torch
-from measure import header, row, seconds
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import StandardScaler
 
 import softmax_utils as su
+from benchmarks.measure import header, row, seconds
 
 TARGET, PATIENCE = 0.842, 25  # accuracy, and seconds for one fit
 Predict = Callable[[Any], Any]

@@ -12,7 +12,7 @@ from hatchling.builders.sdist import SdistBuilder
 from sphinx.cmd.build import build_main
 
 from softmax_utils import explorers
-from softmax_utils.folder import learners_copy
+from softmax_utils.launcher.folder import learners_copy
 from website import markup, pages, runtime
 
 ROOT = Path(__file__).parents[1]

@@ -1,15 +1,19 @@
 """Record an explorer in JupyterLab for the README. Needs Playwright and Chromium."""
 
-import sys
 import tempfile
 from io import BytesIO
-from pathlib import Path
 
 from PIL import Image
 
-ROOT = Path(__file__).parents[1]
-sys.path.append(str(ROOT / "tests"))
-from lab import FRAME, browser_page, command, jupyterlab, scroll_to, wait_for_kernel  # noqa: E402
+from scripts.browser import (
+    FRAME,
+    ROOT,
+    browser_page,
+    command,
+    jupyterlab,
+    scroll_to,
+    wait_for_kernel,
+)
 
 LEFT, RIGHT = "ArrowLeft", "ArrowRight"
 # (slider, key, presses in each frame, frames)

@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from softmax_utils.saving import strip_widgets
+from softmax_utils.launcher.save_hook import strip_widgets
 
 ROOT = Path(__file__).parents[1]
 MASK_FILE = (ROOT / "tests/nbval_masks.cfg").read_text(encoding="utf-8")

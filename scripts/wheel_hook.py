@@ -16,7 +16,7 @@ class Notebooks(BuildHookInterface):
             return
         self.scratch, folder = tempfile.TemporaryDirectory(), Path(self.root, "notebooks")
         for path in (path for pattern in SHIPPED for path in folder.glob(pattern)):
-            target = f"softmax_utils/lessons/{path.relative_to(folder).as_posix()}"
+            target = f"softmax_utils/notebooks/{path.relative_to(folder).as_posix()}"
             if path.suffix == ".ipynb":
                 notebook = json.loads(path.read_bytes())
                 for cell in notebook["cells"]:

@@ -5,9 +5,10 @@ The submodules ``plots``, ``explorers`` and ``exercises`` load only when you imp
 """
 
 from .datasets import load_fashion_mnist
-from .gradients import gradient_check, softmax_loss, svm_loss
-from .losses import binary_cross_entropy, cross_entropy, hinge
-from .probabilities import log_softmax, logsumexp, softmax
+from .maths.gradient_check import gradient_check
+from .maths.gradients import softmax_loss, svm_loss
+from .maths.losses import binary_cross_entropy, cross_entropy, hinge
+from .maths.probabilities import log_softmax, logsumexp, softmax
 from .training import DivergenceError, Model, train
 
 __all__ = [

@@ -1,8 +1,13 @@
-"""Write a file whole or not at all."""
+"""Where the course's files are, and how to write one whole or not at all."""
 
 import uuid
 from contextlib import suppress
 from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+# A wheel carries the notebooks inside the package; a clone keeps them beside it.
+NOTEBOOKS = (PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent) / "notebooks"
+RECORDS = ".softmax-tutorial"  # in a learner's folder: the lessons handed out, and their progress
 
 
 def write_whole(target: Path, content: bytes) -> None:

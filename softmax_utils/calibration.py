@@ -5,7 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import as_class_columns, as_count, as_labels, check_probabilities, check_same_order
+from .maths.inputs import (
+    as_class_columns,
+    as_count,
+    as_labels,
+    check_probabilities,
+    check_same_order,
+)
 
 
 class Reliability(NamedTuple):

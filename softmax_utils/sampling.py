@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._inputs import as_count, as_scores, as_setting
-from .probabilities import softmax
+from .maths.inputs import as_count, as_scores, as_setting
+from .maths.probabilities import softmax
 
 
 def filtered(

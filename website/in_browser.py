@@ -51,11 +51,11 @@ def check(name: str, code: str) -> dict[str, Any]:
     """Run the editor's text as a cell would be, then check the function that it defines."""
     # These wait until they are needed, so that the first frame comes sooner.
     from softmax_utils import exercises
-    from softmax_utils.exercises import judge, notes, record, verdict
+    from softmax_utils.checker import judge, notes, record, verdict, watch
 
     linecache.cache[FILE] = len(code), None, code.splitlines(keepends=True), FILE
     names: dict[str, Any] = dict(GIVEN)
-    deadline = time.monotonic() + verdict.SECONDS
+    deadline = watch.Deadline(time.monotonic() + verdict.SECONDS)
     ran = judge.run(lambda: exec(compile(code, FILE, "exec"), names), (), deadline)
     if ran.error or not callable(names.get(name)):
         record.write(name, record.FAILED)
@@ -73,12 +73,12 @@ def check(name: str, code: str) -> dict[str, Any]:
 
 
 def _why_not(name: str, error: BaseException | None) -> tuple[str, str]:
-    from softmax_utils.exercises import source, verdict, watch
+    from softmax_utils.checker import source, verdict, watch
 
     if error is None:
         return f"The code should define a function called {name}.", ""
     if isinstance(error, watch.OutOfTime):
         return f"Your code was stopped after {verdict.SECONDS} seconds. Does a loop never end?", ""
-    line = source.learners_line(error)
+    line = source.last_own_line(error)
     listing = "".join(traceback.format_exception_only(error))[:2000].rstrip()
     return f"Your code stopped at {line}" if line else "Python cannot read your code.", listing

@@ -7,8 +7,8 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 from softmax_utils import plots
+from softmax_utils.drawing.pictures.picture import Picture
 from softmax_utils.explorers import Explorer
-from softmax_utils.plots.picture import Picture
 
 from .markup import Assets, at_both_widths
 

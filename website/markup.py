@@ -10,12 +10,12 @@ from pathlib import Path
 from typing import TypeVar
 
 from softmax_utils import exercises
-from softmax_utils.exercises.notes import folds
-from softmax_utils.exercises.record import UNTRIED
+from softmax_utils.checker.notes import folds
+from softmax_utils.checker.record import UNTRIED
+from softmax_utils.drawing.pictures.picture import Picture, for_a_phone
+from softmax_utils.drawing.pictures.scenes import background
+from softmax_utils.drawing.sliders.controls import Control
 from softmax_utils.explorers import Explorer
-from softmax_utils.explorers.controls import Control
-from softmax_utils.plots.picture import Picture, for_a_phone
-from softmax_utils.plots.scenes import background
 
 PHONE = "(max-width: 640px)"  # as in course.css
 T = TypeVar("T")

@@ -73,11 +73,7 @@ def awkward_tables(rows: int = 4000, seed: int = 0) -> dict[str, tuple[np.ndarra
 
 
 def animal_names() -> list[str]:
-    """A few hundred English names of animals, in the letters a to z.
-
-    Returns:
-        A list of strings, one for each animal.
-    """
+    """A few hundred English names of animals, in the letters a to z."""
     return Path(__file__).with_name("animals.txt").read_text(encoding="utf-8").split()
 
 
@@ -86,13 +82,10 @@ def _direction(angle: np.ndarray) -> np.ndarray:
 
 
 def penguins_csv() -> Path:
-    """The file of the Palmer penguins: 344 birds of three species, with text columns and gaps.
+    """The CSV file of the Palmer penguins: 344 birds of three species, with text and gaps.
 
     Collected by Kristen Gorman and the Palmer Station Long Term Ecological Research programme, and
     packaged by Allison Horst, Alison Hill and Kristen Gorman. In the public domain, under CC0.
-
-    Returns:
-        The ``pathlib.Path`` of a CSV file inside the package, to pass to ``pandas.read_csv``.
     """
     return Path(__file__).with_name("penguins.csv")
 

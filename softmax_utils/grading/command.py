@@ -61,9 +61,12 @@ def _new(folder: Path) -> list[str]:
 
 def _in_a_course(options: argparse.Namespace) -> list[str]:
     from .._files import write_whole
-    from . import batch, editions, report, results
+    from . import editions
     from .course import SETTINGS, Course
-    from .intake import take_in
+    from .gradebook import batch, results
+    from .gradebook.decisions import NEEDS_MARKING
+    from .lms import report
+    from .lms.intake import take_in
 
     course, name = Course(Path.cwd()), Path(options.assignment).stem
     if not (course.folder / SETTINGS).exists():
@@ -74,6 +77,7 @@ def _in_a_course(options: argparse.Namespace) -> list[str]:
         )
     if options.command == "revise":
         editions.revise(course, name)
+        course.adopt_todays_plugins()
         return [f"Made release/{name} and solution/{name}. Run again to grade by the new tests."]
 
     with course.gradebook() as gradebook:
@@ -83,6 +87,7 @@ def _in_a_course(options: argparse.Namespace) -> list[str]:
         intake = take_in(
             course, gradebook, name, edition, options.zip, options.sheet, options.column
         )
+        course.adopt_todays_plugins()
         again = course.students_with_work(name) if options.again == [] else options.again
         count, failures = batch.grade_class(course, gradebook, name, edition, again or [])
         everything = results.results(course, gradebook, failures)
@@ -99,7 +104,7 @@ def _in_a_course(options: argparse.Namespace) -> list[str]:
         ]
     if troubles := report.attention(intake, rows):
         lines += ["", "Needs attention:", *(f"- {trouble}" for trouble in troubles)]
-    if tally[results.NEEDS_MARKING]:
+    if tally[NEEDS_MARKING]:
         lines += ["", f"Mark in Formgrader (jupyter lab), then: softmax-grade run {name}"]
     return lines
 

@@ -15,6 +15,7 @@ from . import cells
 from .problem import Problem
 
 SETTINGS = "nbgrader_config.py"
+TODAYS_PLUGINS = b"from softmax_utils.grading.plugins import configure"
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,23 @@ class Course:
         if not file.exists() or not file.read_bytes().strip():
             write_whole(file, f"{secrets.token_hex(16)}\n".encode())
         return file.read_bytes().strip()
+
+    @property
+    def references(self) -> str:
+        """Version 0.1.0 kept each task's right results here, the instructor's own among them."""
+        file = self.folder / "grading/reference.py"
+        return str(file) if file.exists() else ""
+
+    def adopt_todays_plugins(self) -> None:
+        """With version 0.1.0's settings, nbgrader would run the folder's old grading code."""
+        settings = (self.folder / SETTINGS).read_bytes()
+        if b"from grading." in settings and TODAYS_PLUGINS not in settings:
+            added = b"\n" + TODAYS_PLUGINS + b"\n\nconfigure(c, Path(COURSE))\n"
+            write_whole(self.folder / SETTINGS, settings + added)
+
+    def graded_notebook(self, assignment: str, student: str) -> NotebookNode | None:
+        path = self.notebook("autograded", assignment, student)
+        return nbformat.v4.reads(path.read_text("utf-8")) if path.exists() else None
 
     def edition(self, assignment: str, gradebook: Gradebook) -> NotebookNode:
         """The students' edition with its hidden tests back in. The source may have moved on."""

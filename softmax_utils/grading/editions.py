@@ -13,16 +13,14 @@ from nbgrader.nbgraderformat.common import SchemaMismatchError
 from nbgrader.preprocessors import ClearMarkScheme, LockCells
 from traitlets.config import Config
 
-from .._files import write_whole
-from ..folder import LESSONS
+from .._files import NOTEBOOKS, write_whole
 from . import cells
-from .autograde import execute_in_course
 from .course import SETTINGS, Course
-from .execution import SECONDS, NotGraded
 from .plugins import configure
 from .problem import Problem
+from .submission.execution import SECONDS, NotGraded, execute
 
-TEMPLATE = LESSONS / "assignments"
+TEMPLATE = NOTEBOOKS / "assignments"
 PRIVATE = "seed.txt gradebook.db* *.csv *.zip lms submitted replaced autograded feedback upload"
 
 
@@ -94,7 +92,7 @@ def _solved(notebook: NotebookNode, course: Course, folder: Path) -> NotebookNod
         notebook, _ = step.preprocess(notebook, {})
     notebook.metadata.pop("widgets", None)
     cells.label_tests(notebook)
-    execute_in_course(notebook, course, folder, SECONDS)
+    execute(notebook, folder, SECONDS, course.seed, course.references)
     for cell in filter(cells.is_test, notebook.cells):
         if error := cells.error_of(cell):
             raise ValueError(

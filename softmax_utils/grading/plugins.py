@@ -11,12 +11,14 @@ from nbgrader.plugins import ExportPlugin
 from traitlets.config import Config
 
 from .._files import write_whole
-from . import cells, feedback, marks
-from .autograde import autograde
+from . import cells
 from .course import Course
-from .execution import SECONDS
+from .gradebook import grades
+from .gradebook.results import as_csv, results
 from .problem import Problem
-from .results import as_csv, results
+from .submission import feedback
+from .submission.autograde import autograde
+from .submission.execution import SECONDS
 
 Processed = tuple[NotebookNode, dict[str, Any]]
 
@@ -24,7 +26,7 @@ Processed = tuple[NotebookNode, dict[str, Any]]
 def configure(c: Config, folder: Path) -> None:
     c.CourseDirectory.course_id = "softmax"
     c.CourseDirectory.root = str(folder)
-    c.Execute.timeout = SECONDS
+    c.Execute.setdefault("timeout", SECONDS)
     c.GenerateAssignment.preprocessors = [
         stock.IncludeHeaderFooter,
         stock.LockCells,
@@ -99,7 +101,7 @@ class Autograde(stock.NbGraderPreprocessor):
         with course.gradebook() as gradebook:
             edition = course.edition(assignment, gradebook)
             graded = autograde(course, assignment, student, edition, self.config.Execute.timeout)
-            marks.enter(gradebook, assignment, student, graded, None)
+            grades.enter(gradebook, assignment, student, graded, None)
         return graded, resources
 
 

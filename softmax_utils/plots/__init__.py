@@ -1,10 +1,12 @@
-"""The course's figures, one module for each lesson. Arrays in, matplotlib figure out."""
+"""The course's figures. Arrays in, matplotlib figure out."""
 
 from typing import TYPE_CHECKING, Any
 
-from .._lessons import lesson_functions
+from ..drawing.pictures.picture import own_style
+from ..lessons import functions
 
-globals().update(_functions := lesson_functions(__name__))
+_functions = {name: own_style(figure) for name, figure in functions("figures").items()}
+globals().update(_functions)
 __all__ = sorted(_functions)
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""What `train` settles before its first step."""
+"""What `train` chooses before its first step."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import as_class_weights, as_count, as_setting
-from ..gradients.scores import cross_entropy_gradient, hinge_gradient
-from ..losses import cross_entropy, hinge
+from ..maths.gradients import cross_entropy_gradient, hinge_gradient
+from ..maths.inputs import as_class_weights, as_count, as_setting
+from ..maths.losses import cross_entropy, hinge
 from .features import Standardizer
 from .model import Model
 from .tables import Table
@@ -65,7 +65,7 @@ def untrained(
     return Model(loss, classes, weights, biases, Standardizer.fit(table), table.names)
 
 
-def settle(
+def choose_settings(
     model: Model,
     N: int,
     total: float,

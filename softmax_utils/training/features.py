@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core import row_slices
+from ..maths.blocks import row_slices
 from .tables import Table
 
 WIDEST = 1024  # columns rotated together; the time to find their axes grows with the cube of this

@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._inputs import as_setting
-from .defaults import choose_loss, settle, untrained, weigh_classes
+from ..maths.inputs import as_setting
+from .defaults import choose_loss, choose_settings, untrained, weigh_classes
 from .features import principal_axes
 from .history import History, progress_bar
 from .model import Model
@@ -48,8 +48,8 @@ def train(
         loss: ``"softmax"`` for cross-entropy, or ``"svm"`` for the multiclass hinge.
         epochs: Passes over the data. By default enough for 1,000 steps, and at least 5, or at least
             20 for a network. The 7,000 training images of the Fashion-MNIST sample get 36 epochs of
-            28 steps. With this default, a network stops where a trial run did best on held-out
-            rows: at once, if it learned nothing. A number that you give is run in full.
+            28 steps. With this default, a network stops at the epoch where a trial run had its
+            lowest loss on held-out rows. A number that you give is run in full.
         seed: Fixes the shuffling and the first weights.
         hidden: The width of a hidden ReLU layer, or None for a linear model.
         step_size: In a run of S steps, the first moves each rotated weight w by
@@ -94,7 +94,9 @@ def train(
     model = untrained(table, classes, totals, loss, hidden, seed)
     history = History(model, loss_of, w, validation)
     stop_early = hidden and epochs is None
-    epochs, batch_size, reg = settle(model, N, float(totals.sum()), epochs, batch_size, reg)
+    epochs, batch_size, reg = choose_settings(
+        model, N, float(totals.sum()), epochs, batch_size, reg
+    )
     batches = ceil(N / batch_size)
     steps = epochs * batches  # an early stop does not shorten the schedule
     if stop_early:  # the same run on most of the rows shows where to stop

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .._core import row_slices
-from .._inputs import as_array
-from ..probabilities import softmax
+from ..maths.blocks import row_slices
+from ..maths.inputs import as_array
+from ..maths.probabilities import softmax
 from .features import Standardizer
 from .tables import Table, as_table, as_user_labels
 
 
 @dataclass(repr=False, eq=False)
 class Model:
-    """What :func:`train` returns. Its methods take raw features, as ``train`` did.
+    """What :func:`train` returns. Its methods take raw features ``X``, (N, D), as ``train`` did.
 
     A data frame's columns are matched to those of training by name, in any order.
 
@@ -44,14 +44,7 @@ class Model:
 
     @np.errstate(all="ignore")
     def scores(self, X: ArrayLike | Table) -> np.ndarray:
-        """The score of each class, before any softmax.
-
-        Args:
-            X: Raw features, (N, D).
-
-        Returns:
-            A float32 array, (N, K).
-        """
+        """The score of each class before any softmax, (N, K), in float32."""
         table, D = as_table(X, self.columns), len(self.weights[0])
         if table.shape[1] != D:
             raise ValueError(f"X has {table.shape[1]} columns, but had {D} in training")
@@ -64,28 +57,11 @@ class Model:
         return F
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The label with the highest score in each row.
-
-        Args:
-            X: Raw features, (N, D).
-
-        Returns:
-            Your own labels, (N,), in the dtype of ``classes``.
-        """
+        """The label with the highest score in each row, (N,), in the dtype of ``classes``."""
         return self.classes[self.scores(X).argmax(axis=1)]
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        """The probability of each class.
-
-        Args:
-            X: Raw features, (N, D).
-
-        Returns:
-            A float64 array, (N, K), whose rows sum to 1.
-
-        Raises:
-            ValueError: If the model is an SVM, which has no probabilities.
-        """
+        """The probability of each class, (N, K), in float64. An SVM has none: ValueError."""
         if self.loss == "svm":
             raise ValueError(
                 "SVM scores are not probabilities: use scores(X), or train with loss='softmax'"
@@ -93,15 +69,7 @@ class Model:
         return softmax(self.scores(X).astype(np.float64))
 
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """The accuracy: the share of rows whose label is predicted correctly.
-
-        Args:
-            X: Raw features, (N, D).
-            y: The N true labels, of the same kind as in training.
-
-        Returns:
-            A float from 0 to 1.
-        """
+        """The accuracy: the share of rows whose label in ``y`` is predicted correctly."""
         predicted = self.predict(X)
         labels = as_user_labels(y, X, len(predicted))
         if isinstance(labels[0], str) != isinstance(self.classes[0], str):
@@ -109,16 +77,9 @@ class Model:
         return float(np.mean(predicted == labels))
 
     def encode(self, y: ArrayLike) -> np.ndarray:
-        """Your labels as column numbers, for ``cross_entropy`` or ``reliability``.
+        """Each label's place in ``classes``, (N,), for ``cross_entropy`` or ``reliability``.
 
-        Args:
-            y: N labels, of the same kind as in training.
-
-        Returns:
-            Integers from 0 to K - 1, (N,), giving each label's place in ``classes``.
-
-        Raises:
-            ValueError: If a label was not among those of training.
+        A label that was not among those of training raises ValueError.
         """
         labels = as_user_labels(y, None, len(as_array(y, "y")))
         if unknown := set(labels.tolist()) - set(self.classes.tolist()):
@@ -126,14 +87,7 @@ class Model:
         return np.searchsorted(self.classes, labels)
 
     def forward(self, Z: np.ndarray) -> list[np.ndarray]:
-        """The forward pass. Unlike the methods above, it needs standardized features.
-
-        Args:
-            Z: The result of ``standardize``, (N, D).
-
-        Returns:
-            A list of the input of each layer, starting with ``Z``, then the scores, (N, K).
-        """
+        """Each layer's input, then the scores. ``Z`` is the result of ``standardize``, (N, D)."""
         inputs = [Z]
         if len(self.weights) == 2:
             inputs.append(np.maximum(0, Z @ self.weights[0] + self.biases[0]))

@@ -25,12 +25,14 @@ def best_epoch(
     if len(held) < 2:
         return trial.keywords["epochs"]
     kept, losses = np.delete(np.arange(len(labels)), held), []
+    # One mistyped row can have any loss at all. So none counts as worse than a probability N times
+    # lower than a blind guess's, which is still below the share of the rarest class.
+    cap = loss(np.zeros((1, len(w))), [0]) + np.log(len(labels))
 
     def measure(step: int, model: Model) -> None:
-        if step % ceil(len(kept) / trial.keywords["batch_size"]) == 0:
-            losses.append(loss(model.scores(table.subset(held)), labels[held], reduction="none"))
+        if step and step % ceil(len(kept) / trial.keywords["batch_size"]) == 0:
+            each = loss(model.scores(table.subset(held)), labels[held], reduction="none")
+            losses.append(w[labels[held]] @ np.minimum(each, cap))
 
     trial(table.subset(kept), labels[kept], class_weight=dict(enumerate(w)), callback=measure)
-    # Count only the gain over guessing that is more than two standard errors, and so not luck.
-    gains = (w[labels[held]] * (losses[0] - later) for later in losses)
-    return int(np.argmax([g.mean() - 2 * g.std(ddof=1) / len(g) ** 0.5 for g in gains]))
+    return 1 + int(np.argmin(losses))

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core import row_slices
-from .._inputs import as_array, as_matrix, as_numbers, check_same_order, one_per_row
+from ..maths.blocks import row_slices
+from ..maths.inputs import as_array, as_matrix, as_numbers, check_same_order, one_per_row
 
 
 @dataclass

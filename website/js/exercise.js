@@ -50,9 +50,14 @@ export async function startExercise(root) {
     if (state) keep("state", state);
   }
 
+  let stopped = false;
   function onStart(end) {
     status.textContent = "Checking";
-    stop.onclick = end;
+    stopped = false;
+    stop.onclick = () => {
+      stopped = true; // there is no verdict, so a pass stands
+      end();
+    };
     stop.disabled = false;
   }
 
@@ -66,7 +71,7 @@ export async function startExercise(root) {
       const loaded = !(error instanceof LoadError);
       const what = loaded ? "Your code did not finish." : "Python could not be loaded.";
       const prose = `${what} ${error.message} Your text is kept, and you can check it again.`;
-      showVerdict({ prose, state: loaded ? FAILED : null });
+      showVerdict({ prose, state: loaded && !stopped ? FAILED : null });
     }
     check.ariaDisabled = false;
     stop.disabled = true;

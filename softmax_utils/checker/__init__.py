@@ -1,0 +1,1 @@
+"""Run an answer, compare it with the solution, diagnose it, report and remember."""

@@ -1,0 +1,1 @@
+"""Drawings as plain data, made with NumPy alone."""

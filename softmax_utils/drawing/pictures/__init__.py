@@ -1,0 +1,1 @@
+"""Figures, drawn with matplotlib and described in alt text."""

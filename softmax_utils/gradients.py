@@ -1,0 +1,5 @@
+"""The result of a gradient check."""
+
+from .maths.gradient_check import GradientCheck
+
+__all__ = ["GradientCheck"]

@@ -1,0 +1,1 @@
+"""Layer 3: a class's grades, in nbgrader's gradebook."""

@@ -1,0 +1,1 @@
+"""Layer 1: what runs inside a student's kernel."""

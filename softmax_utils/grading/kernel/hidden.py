@@ -1,0 +1,153 @@
+"""Try an answer on seeded inputs. Students read the messages, so they quote no values."""
+
+import hashlib
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ...checker import judge, rules
+from ...checker.judge import Fault, Kind, Outcome, Tolerance
+from ...checker.watch import names_used
+from . import expected
+from .draws import Inputs
+
+seed = b""  # the instructor's, which grading sets
+own_references: dict[str, Any] = {}  # from the reference.py of a course folder of version 0.1.0
+COMPLAINTS = {
+    Kind.RAISED: "raises {error} for {case}.",
+    Kind.NOTHING: "returns nothing. Is a return statement missing?",
+    Kind.COUNT: "should return {count} values.",
+    Kind.NOT_NUMBERS: "does not return numbers for {case}.",
+    Kind.SHAPE: "returns the wrong shape for {case}.",
+    Kind.NOT_FINITE: "gives inf or NaN for {case}.",
+    Kind.VALUE: "is wrong for {case}.",
+    Kind.CHANGED: "changes an argument in place.",
+}
+
+
+class WrongAnswer(Exception):
+    """The answer failed a hidden test."""
+
+
+class Borrowed(Exception):
+    """The answer ran code that it was meant to replace."""
+
+
+@dataclass
+class Trial:
+    """One student's function, and the ways to try it. Each `case` describes the input in words."""
+
+    name: str
+    answer: Callable[..., Any]
+    helpers: bool
+    draw: Inputs
+    reference: Any
+
+    def call(self, case: str, *arguments: Any) -> Any:
+        """Run the answer on copies of the arguments, and return its result."""
+        return self._run(case, arguments).value
+
+    def compare(
+        self,
+        case: str,
+        *arguments: Any,
+        part: int | None = None,
+        rtol: float = 1e-6,
+        atol: float = 1e-9,
+    ) -> None:
+        """Require what the reference returns, or just one `part` of its tuple."""
+        outcome, wanted = self._run(case, arguments), self.reference(*arguments)
+        fault = judge.fault_of_result(outcome, wanted, Tolerance(rtol, atol), part)
+        self._refuse(fault, case, outcome, count=len(wanted) if isinstance(wanted, tuple) else 1)
+
+    def keeps_arguments(self, *arguments: Any) -> None:
+        """Require that the answer changes none of its arguments in place."""
+        outcome = self._run("ordinary input", arguments)
+        self._refuse(judge.fault_of_arguments(outcome), "ordinary input", outcome)
+
+    def derived(self, *arguments: Any, part: int | None = None, atol: float = 1e-9) -> None:
+        """Require a gradient from a formula. Pass inputs on which finite differences fail.
+
+        A step in the imaginary direction loses no digits, so that is told by its use of `imag`.
+        """
+        with names_used() as names:
+            self._run("a delicate input", arguments)
+        self.require("imag" not in names, "measures its gradient, where it should derive it.")
+        case = "an input on which only a derived gradient is accurate"
+        self.compare(case, *arguments, part=part, rtol=1e-7, atol=atol)
+
+    def vectorized(self, *settings: Any) -> None:
+        """Require that f(W, X, y, *settings) runs no line of Python once per example."""
+        arguments = (*self.draw.linear(1010), *settings)
+        self._run("a large batch", arguments)
+        loops = rules.NO_LOOP.breach(self.answer, arguments)
+        self.require(not loops, "loops over the examples in Python.")
+
+    def accuracy(self, at_least: float, scanned: bool = False) -> None:
+        """Require that f(train, validation, X_new) labels held-out images well enough."""
+        train, validation, held_out = self.draw.images(scanned)
+        case = "a new split of the images"
+        outcome = self._run(case, (train, validation, held_out.X))
+        fault = judge.fault_of_result(outcome, held_out.y, Tolerance(0, 0))
+        if fault and fault.kind not in (Kind.VALUE, Kind.NOT_FINITE):  # some labels may be wrong
+            self._refuse(fault, case, outcome)
+        right = np.mean(judge.as_floats(outcome.value) == held_out.y)
+        self.require(right >= at_least, f"scores {right:.2%}, which is under {at_least:.0%}.")
+
+    def require(self, condition: bool | np.bool_, complaint: str) -> None:
+        if not condition:
+            raise WrongAnswer(f"{self.name} {complaint}")
+
+    def _run(self, case: str, arguments: tuple[Any, ...]) -> Outcome:
+        outcome = run_as_own_work(self.answer, arguments, self.helpers)
+        self._refuse(judge.fault_of_call(outcome), case, outcome)
+        return outcome
+
+    def _refuse(self, fault: Fault | None, case: str, outcome: Outcome, count: int = 1) -> None:
+        if fault is None:
+            return
+        if count > 1 and fault.part is not None:
+            case += f", in result {fault.part + 1} of {count}"
+        error = type(outcome.error).__name__
+        complaint = COMPLAINTS[fault.kind].format(case=case, count=count, error=error)
+        raise WrongAnswer(f"{self.name} {complaint}") from outcome.error
+
+
+def run_as_own_work(
+    answer: Callable[..., Any], arguments: tuple[Any, ...], helpers: bool
+) -> Outcome:
+    outcome, borrowed = rules.run_as_own_work(answer, arguments, helpers)
+    if borrowed:
+        raise Borrowed(f"The answer calls {borrowed}, which this task does not allow.")
+    return outcome
+
+
+def generator(task: str) -> np.random.Generator:
+    """Random numbers that depend on the seed and the task, and not on what ran before."""
+    digest = hashlib.sha256(seed + b"/" + task.encode()).digest()
+    return np.random.default_rng(int.from_bytes(digest))
+
+
+def hidden_test(
+    name: str, *, helpers: bool = False, reference: Callable[..., Any] | None = None
+) -> Callable[[Callable[[Trial], None]], None]:
+    """Run the decorated test at once, on the notebook's function called `name`.
+
+    A test is a function so that its variables stay apart from the student's. With `helpers`, the
+    answer may build on the package's probabilities and losses. `reference` gives the right
+    results; the course's own tasks have theirs in `expected.py`.
+    """
+
+    def run(test: Callable[[Trial], None]) -> None:
+        answer = test.__globals__.get(name)
+        if not callable(answer):
+            raise WrongAnswer(f"{name} is not defined.")
+        # A student's own settings could turn a harmless underflow into an exception.
+        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+            right = reference or own_references.get(name) or getattr(expected, name, None)
+            test(Trial(name, answer, helpers, Inputs(generator(name)), right))
+
+    return run

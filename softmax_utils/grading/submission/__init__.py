@@ -1,0 +1,1 @@
+"""Layer 2: find, restore, run and report on one submission."""

@@ -1,0 +1,145 @@
+"""Run a notebook in a kernel of its own, with a time limit on each step."""
+
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from queue import Empty
+
+from jupyter_client.blocking.client import BlockingKernelClient
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import KernelManager
+from nbformat import NotebookNode
+from nbformat.v4 import new_output, output_from_msg
+
+from .. import cells
+
+SECONDS = 45  # the handouts promise 30; the rest allows for a slower machine, and for being watched
+TO_STOP = 10  # seconds for an interrupt to work
+OUTPUTS, CHARACTERS = 30, 5000  # kept from each cell, and from each of its texts
+TIMEOUT = "CellTimeoutError"
+# Tests from version 0.1.0 import a copy of the grading code from their course folder.
+OLD_IMPORT = "\nimport grading", "\nfrom softmax_utils import grading"
+SESSION = "__import__('importlib').import_module('softmax_utils.grading.kernel.session')"
+# On a busy machine, NumPy's threads wait on each other until a right answer runs out of time.
+ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
+
+
+class NotGraded(Exception):
+    """A submission has no score, for the reason given."""
+
+
+def execute(
+    notebook: NotebookNode,
+    folder: Path,
+    seconds: float,
+    seed: bytes = b"",
+    references: str = "",
+    watch: bool = False,
+) -> None:
+    """Fill in the outputs. A test keeps only its error, as nothing else bears on its score."""
+    with _kernel(folder) as (manager, client):
+
+        def run(code: str) -> list[NotebookNode]:
+            return _run(manager, client, code, seconds)
+
+        sources = [cell.source for cell in notebook.cells if _is_work(cell)]
+        if run(f"{SESSION}.start({seed!r}, {references!r}, {sources!r})"):
+            raise NotGraded(f"the kernel could not load {references or 'the course'}")
+        for cell in notebook.cells:
+            if cell.cell_type != "code":
+                continue
+            cell.outputs = []
+            if cells.is_test(cell):
+                options = cell.metadata.get("task", {}) | {"watch": watch}
+                # The example and the hidden part each get the full time.
+                for part in filter(str.strip, cell.source.replace(*OLD_IMPORT).split(cells.HIDDEN)):
+                    outputs = run(f"{SESSION}.test({part!r}, **{dict(options)!r})")
+                    cell.outputs = [out for out in outputs if out.output_type == "error"][-1:]
+                    if cell.outputs:
+                        break
+            elif _is_work(cell):
+                cell.outputs = run(f"{SESSION}.work({cell.source!r})")
+
+
+def _is_work(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and not cells.is_test(cell) and not cells.is_skipped(cell)
+
+
+@contextmanager
+def _kernel(folder: Path) -> Iterator[tuple[KernelManager, BlockingKernelClient]]:
+    """This very Python, whichever kernels the user has installed."""
+    specs = KernelSpecManager(kernel_dirs=[])
+    manager = KernelManager(kernel_name="python3", kernel_spec_manager=specs)
+    with tempfile.TemporaryDirectory() as private:
+        if os.name == "posix":  # kernels that start together could pick the same TCP port
+            manager.transport, manager.ip = "ipc", f"{private}/k"
+        manager.start_kernel(
+            cwd=folder,
+            env=os.environ | ENVIRONMENT | {"IPYTHONDIR": private},
+            extra_arguments=["--HistoryManager.enabled=False"],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        client = manager.blocking_client()
+        try:
+            client.start_channels(hb=False)
+            client.wait_for_ready(timeout=120)
+            yield manager, client
+        finally:
+            client.stop_channels()
+            manager.shutdown_kernel(now=True)
+
+
+def _run(
+    manager: KernelManager, client: BlockingKernelClient, code: str, seconds: float
+) -> list[NotebookNode]:
+    request = client.execute(code, store_history=False, allow_stdin=False, stop_on_error=False)
+    outputs: list[NotebookNode] = []
+    deadline, interrupted = time.monotonic() + seconds, False
+    while True:
+        if time.monotonic() > deadline:
+            if interrupted:
+                raise NotGraded("the code ran out of time, and could not be interrupted")
+            manager.interrupt_kernel()
+            deadline, interrupted = time.monotonic() + TO_STOP, True
+        try:
+            message = client.get_iopub_msg(timeout=0.5)
+        except Empty:
+            if not manager.is_alive():
+                raise NotGraded("the code crashed the kernel") from None
+            continue
+        if message["parent_header"].get("msg_id") != request:
+            continue
+        if message["content"].get("execution_state") == "idle":
+            break
+        is_output = message["msg_type"] in ("stream", "display_data", "execute_result", "error")
+        if is_output and len(outputs) < OUTPUTS:
+            outputs.append(_inert(output_from_msg(message)))
+    # The reply is the verdict, since a student's settings can silence an error's output.
+    while (reply := client.get_shell_msg(timeout=TO_STOP))["parent_header"]["msg_id"] != request:
+        pass
+    if interrupted:
+        outputs.append(_error(TIMEOUT, f"stopped after {seconds:g} seconds"))
+    elif reply["content"]["status"] != "ok":
+        failure = _error(reply["content"]["ename"], reply["content"]["evalue"][:CHARACTERS])
+        outputs = [out for out in outputs if out.output_type != "error"] + [failure]
+    return outputs
+
+
+def _error(name: str, words: str) -> NotebookNode:
+    return new_output("error", ename=name, evalue=words, traceback=[f"{name}: {words}"])
+
+
+def _inert(output: NotebookNode) -> NotebookNode:
+    """Text and pictures only: the marker's browser would run HTML."""
+    if "text" in output:
+        output.text = output.text[:CHARACTERS]
+    if "data" in output:
+        kinds = "text/plain", "image/png", "image/jpeg"
+        output.data = {kind: output.data[kind] for kind in kinds if kind in output.data}
+        output.metadata = {}
+    return output

@@ -1,0 +1,5 @@
+"""The softmax-tutorial command."""
+
+from .command import main
+
+__all__ = ["main"]

@@ -1,0 +1,1 @@
+"""The appendix: the methods in `train`."""

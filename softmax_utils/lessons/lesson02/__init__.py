@@ -1,0 +1,1 @@
+"""Lesson 02: where floating point gives way."""

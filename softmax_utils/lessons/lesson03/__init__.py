@@ -1,0 +1,1 @@
+"""Lesson 03: the shape of the loss."""

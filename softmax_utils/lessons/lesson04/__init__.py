@@ -1,0 +1,1 @@
+"""Lesson 04: slopes, and following them."""

@@ -1,0 +1,1 @@
+"""Lesson 05: two losses, and the time that they take."""

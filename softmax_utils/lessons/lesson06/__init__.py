@@ -1,0 +1,1 @@
+"""Lesson 06: a training run and its results."""

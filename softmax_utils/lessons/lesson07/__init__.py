@@ -1,0 +1,1 @@
+"""Lesson 07: networks, and whether confidence matches accuracy."""

@@ -1,0 +1,1 @@
+"""Lesson 09: classes of very different sizes."""

@@ -1,0 +1,1 @@
+"""Lesson 10: a loss for each token, and learning from a teacher."""

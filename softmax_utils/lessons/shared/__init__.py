@@ -1,0 +1,1 @@
+"""What several lessons have in common."""

@@ -1,0 +1,1 @@
+"""Probabilities, losses and their gradients, on NumPy alone."""
