@@ -221,7 +221,7 @@ def test_hidden_inputs_follow_the_seed(monkeypatch):
     [
         "from softmax_utils import softmax",
         "from softmax_utils import *",
-        "from softmax_utils.maths.probabilities import softmax as mine\nsoftmax = lambda F: mine(F)",
+        "from softmax_utils.maths.probabilities import softmax as f\nsoftmax = lambda F: f(F)",
         "import softmax_utils as su\nsoftmax = lambda F: np.exp(su.log_softmax(F))",
         "softmax = lambda F: getattr(__import__('softmax' + '_utils'), 'softmax')(F)",
         "import concurrent.futures as c, softmax_utils as su\n"
