@@ -135,7 +135,7 @@ def _is_rounded(along: Callable[[float], float], length: float, rounding: float)
     slopes, next_slopes = np.diff(losses).T / CLOSE
     jumps = abs(slopes - next_slopes).max() > abs(slopes).max() / 100 + rounding / CLOSE
     miss = abs(losses[-1, 0] - losses[0, 0] - np.trapezoid(slopes, places)) / length
-    is_float32 = np.array_equal(losses, losses.astype(np.float32))
+    is_float32 = np.ptp(losses) > 0 and np.array_equal(losses, losses.astype(np.float32))
     return bool(is_float32 or jumps or miss > abs(np.diff(slopes, 2)).sum() + rounding / CLOSE)
 
 

@@ -157,7 +157,7 @@ def sum_of_others(shifted: np.ndarray) -> np.ndarray:
         return rest
     terms[np.arange(len(terms)), shifted.argmax(axis=1)] = 0
     rest = terms.sum(axis=1, keepdims=True)
-    # Subnormal terms have few digits, and hundreds of them add up: redo those e^32 times larger.
+    # Terms near underflow have few digits, so such rows are summed again, scaled up by e^32.
     if np.count_nonzero(faint := rest[:, 0] < shifted.shape[1] * np.finfo(rest.dtype).tiny):
         rest[faint, 0] = (np.exp(shifted[faint] + 32) * (shifted[faint] < 0)).sum(1) / np.exp(32)
     return rest

@@ -29,8 +29,7 @@ class Standardizer:
     @classmethod
     def fit(cls, table: Table) -> "Standardizer":
         parts, first = row_slices(table, size=2**17), table.read(slice(1))[0]
-        # Measure from the first row, in units of the largest entry: squares then neither cancel
-        # nor overflow.
+        # Subtract the first row and divide by the largest entry, or squares would lose digits.
         unit = reduce(np.maximum, (abs(table.read(part)).max(axis=0) for part in parts))
         unit = np.where(unit > 0, unit, np.float64(1))
         origin, mean, square = first / unit, 0.0, 0.0

@@ -137,7 +137,7 @@ def test_frames_need_numpy_alone():
     code = """
 import pickle, sys
 sys.modules.update(dict.fromkeys(["matplotlib", "PIL", "ipywidgets", "IPython", "pooch", "tqdm"]))
-from softmax_utils.marks.svg import Layout
+from softmax_utils.drawing.marks.svg import Layout
 made = pickle.load(sys.stdin.buffer)
 frames = [e.frame(Layout(9, 9, [(0, 0, 9, 9)] * len(e.panels))) for e in made]
 pickle.dump(frames, sys.stdout.buffer)

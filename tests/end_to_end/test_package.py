@@ -56,7 +56,7 @@ def test_the_wheel_runs_every_lesson_on_the_lowest_versions(tmp_path):
         "-k",
         "not points",
     ]
-    run(programs / "pytest", "-qn0", *library, cwd=ROOT)
+    run(programs / "pytest", "-q", "-n0", *library, cwd=ROOT)
 
     run(*install, f"{wheel}[instructor]", cwd=tmp_path)
     run(programs / "softmax-grade", "new", "mon cours", cwd=tmp_path, **ASCII_LOCALE)

@@ -65,55 +65,45 @@ def test_what_the_prose_claims():
 
 
 def odds__wrong_times_temperature(scores, a, b, temperature):
-    """Multiplies the gap by the temperature."""
     return np.exp((scores[a] - scores[b]) * temperature)
 
 
 def odds__wrong_divides_outside(scores, a, b, temperature):
-    """Divides by the temperature after the exponential."""
     return np.exp(scores[a] - scores[b]) / temperature
 
 
 def odds__wrong_missing_brackets(scores, a, b, temperature):
-    """Only the second score is divided by the temperature."""
     return np.exp(scores[a] - scores[b] / temperature)
 
 
 def odds__wrong_log_odds_reversed(scores, a, b, temperature):
-    """Omits the exponential and swaps the two classes."""
     return (scores[b] - scores[a]) / temperature
 
 
 def odds__wrong_epsilon(scores, a, b, temperature):
-    """Guards the denominator with an epsilon that swamps tiny probabilities."""
     p = su.softmax(scores / temperature)
     return p[a] / (p[b] + 1e-12)
 
 
 def odds__wrong_betting_odds(scores, a, b, temperature):
-    """Uses p / (1 - p) on the two scores, so 1 - p cancels for wide gaps."""
     p = su.softmax(np.array([scores[a], scores[b]]) / temperature)[0]
     return p / (1 - p)
 
 
 def odds__wrong_absolute_gap(scores, a, b, temperature):
-    """Always puts the likelier class on top."""
     return np.exp(abs(scores[a] - scores[b]) / temperature)
 
 
 def odds__wrong_scales_in_place(scores, a, b, temperature):
-    """Divides the caller's scores by the temperature in place."""
     scores /= temperature
     return np.exp(scores[a] - scores[b])
 
 
 def odds__right_power(scores, a, b, temperature):
-    """Raises the odds at temperature 1 to the power 1 / T, as a Python float."""
     return math.exp(scores[a] - scores[b]) ** (1 / float(temperature))
 
 
 def odds__right_full_loop(scores, a, b, temperature):
-    """Builds every probability in plain Python, with a debugging print."""
     terms = []
     for s in scores:
         terms.append(math.exp(s / temperature))
@@ -123,33 +113,27 @@ def odds__right_full_loop(scores, a, b, temperature):
 
 
 def odds__right_table(scores, a, b, temperature):
-    """Looks the pair up in a table of all log-probability gaps."""
     logp = su.log_softmax(scores, temperature=temperature)
     return np.exp(np.subtract.outer(logp, logp))[a, b]
 
 
 def predict__wrong_axis_zero(X, W):
-    """Takes the best example of each class."""
     return np.argmax(X @ W, axis=0)
 
 
 def predict__wrong_max_value(X, W):
-    """Returns the top score instead of its index."""
     return np.max(X @ W, axis=1)
 
 
 def predict__wrong_keepdims(X, W):
-    """Returns a column of shape (N, 1)."""
     return np.argmax(X @ W, axis=1, keepdims=True)
 
 
 def predict__wrong_argsort_last(X, W):
-    """Takes the end of an argsort, so the last tied class wins."""
     return np.argsort(X @ W, axis=1, kind="stable")[:, -1]
 
 
 def predict__wrong_best_starts_at_zero(X, W):
-    """Starts the running best at 0, which fails on all-negative rows."""
     out = []
     for row in X @ W:
         best, winner = 0, 0
@@ -161,35 +145,29 @@ def predict__wrong_best_starts_at_zero(X, W):
 
 
 def predict__wrong_where_max(X, W):
-    """Returns every tied class, so ties lengthen the result."""
     scores = X @ W
     return np.where(scores == scores.max(axis=1, keepdims=True))[1]
 
 
 def predict__wrong_global_shift(X, W):
-    """Shifts by the batch maximum, so low rows underflow before the argmax."""
     scores = X @ W
     terms = np.exp(scores - scores.max())
     return np.argmax(terms / terms.sum(axis=1, keepdims=True), axis=1)
 
 
 def predict__wrong_sigmoid(X, W):
-    """Squashes with a sigmoid, which turns large scores into false ties."""
     return np.argmax(1 / (1 + np.exp(-(X @ W))), axis=1)
 
 
 def predict__right_list_index(X, W):
-    """Uses list.index on each row and returns a list."""
     return [row.index(max(row)) for row in (X @ W).tolist()]
 
 
 def predict__right_stable_sort(X, W):
-    """Takes the first entry of a stable descending sort."""
     return np.argsort(-(X @ W), axis=1, kind="stable")[:, 0]
 
 
 def predict__right_tournament(X, W):
-    """Keeps a running winner over the columns, with a debugging print."""
     scores = X @ W
     print("scores", scores.shape)
     winner, best = np.zeros(len(X), dtype=int), scores[:, 0]
@@ -200,39 +178,32 @@ def predict__right_tournament(X, W):
 
 
 def scores_for__wrong_uncentred(p):
-    """Returns the logs without centring them."""
     return np.log(p)
 
 
 def scores_for__wrong_subtracts_sum(p):
-    """Subtracts the sum of the logs instead of their mean."""
     return np.log(p) - np.log(p).sum()
 
 
 def scores_for__wrong_log_of_mean(p):
-    """Subtracts the log of the mean instead of the mean of the logs."""
     return np.log(p) - np.log(p.mean())
 
 
 def scores_for__wrong_clipped(p):
-    """Clips the probabilities at 1e-15 before the log."""
     s = np.log(np.clip(p, 1e-15, 1))
     return s - s.mean()
 
 
 def scores_for__wrong_logit(p):
-    """Inverts the sigmoid instead of softmax."""
     s = np.log(p / (1 - p))
     return s - s.mean()
 
 
 def scores_for__wrong_product_underflows(p):
-    """Divides by a geometric mean whose product underflows."""
     return np.log(p / np.prod(p) ** (1 / len(p)))
 
 
 def scores_for__wrong_moving_mean(p):
-    """Recomputes the mean while the loop is changing the scores."""
     s = np.log(p)
     for k in range(len(s)):
         s[k] -= s.mean()
@@ -240,18 +211,15 @@ def scores_for__wrong_moving_mean(p):
 
 
 def scores_for__wrong_z_score(p):
-    """Centres the logs and also divides by their standard deviation."""
     s = np.log(p)
     return (s - s.mean()) / s.std()
 
 
 def scores_for__right_pairwise(p):
-    """Averages each class's log-odds against all classes."""
     return np.log(p[:, None] / p[None, :]).mean(axis=1)
 
 
 def scores_for__right_linear_system(p):
-    """Solves for the gaps to the first class and a zero sum."""
     A = np.eye(len(p))
     A[:, 0] -= 1
     A[0] = 1
@@ -259,7 +227,6 @@ def scores_for__right_linear_system(p):
 
 
 def scores_for__right_python_tuple(p):
-    """Uses math.log and fsum, and returns a tuple."""
     logs = [math.log(v) for v in p]
     centre = math.fsum(logs) / len(logs)
     return tuple(v - centre for v in logs)

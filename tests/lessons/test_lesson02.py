@@ -60,43 +60,36 @@ def test_what_the_prose_claims():
 
 
 def softmax__wrong_only_keepdims(scores):
-    """Mends the sum but keeps the batch-wide maximum."""
     terms = np.exp(scores - np.max(scores))
     return terms / np.sum(terms, axis=1, keepdims=True)
 
 
 def softmax__wrong_only_row_max(scores):
-    """Mends the maximum but leaves the sum without keepdims."""
     terms = np.exp(scores - np.max(scores, axis=1, keepdims=True))
     return terms / np.sum(terms, axis=1)
 
 
 def softmax__wrong_max_no_keepdims(scores):
-    """Subtracts the row maxima along the wrong axis."""
     terms = np.exp(scores - np.max(scores, axis=1))
     return terms / np.sum(terms, axis=1, keepdims=True)
 
 
 def softmax__wrong_mean_shift(scores):
-    """Shifts by the row mean, which overflows on wide rows."""
     terms = np.exp(scores - scores.mean(axis=1, keepdims=True))
     return terms / terms.sum(axis=1, keepdims=True)
 
 
 def softmax__wrong_clipped_gap(scores):
-    """Clips the shifted scores at -100, which inflates tiny probabilities."""
     terms = np.exp(np.clip(scores - scores.max(axis=1, keepdims=True), -100, 0))
     return terms / terms.sum(axis=1, keepdims=True)
 
 
 def softmax__wrong_abs_max(scores):
-    """Shifts by the largest magnitude, so very negative rows underflow."""
     terms = np.exp(scores - np.abs(scores).max(axis=1, keepdims=True))
     return terms / terms.sum(axis=1, keepdims=True)
 
 
 def softmax__wrong_row_views(scores):
-    """Shifts each row in place through a view of the argument."""
     out = []
     for row in scores:
         row -= row.max()
@@ -105,20 +98,17 @@ def softmax__wrong_row_views(scores):
 
 
 def softmax__wrong_shift_only_if_big(scores):
-    """Shifts only rows that would overflow, and forgets underflow."""
     top = scores.max(axis=1, keepdims=True)
     terms = np.exp(scores - np.where(top > 700, top, 0))
     return terms / terms.sum(axis=1, keepdims=True)
 
 
 def softmax__right_pairwise(scores):
-    """Takes the reciprocal of the summed exponentials of pairwise gaps."""
     gaps = scores[:, None, :] - scores[:, :, None]
     return np.exp(-np.logaddexp.reduce(gaps, axis=2))
 
 
 def softmax__right_nested_lists(scores):
-    """Uses plain Python and returns nested lists."""
     out = []
     for row in scores.tolist():
         top = max(row)
@@ -129,7 +119,6 @@ def softmax__right_nested_lists(scores):
 
 
 def softmax__right_transposed_copy(scores):
-    """Works in place on a transposed copy, with a debugging print."""
     T = scores.T.copy()
     T -= T.max(axis=0)
     np.exp(T, out=T)
@@ -138,45 +127,37 @@ def softmax__right_transposed_copy(scores):
 
 
 def log_mean_exp__wrong_naive(scores):
-    """Exponentiates without a shift."""
     return np.log(np.mean(np.exp(scores), axis=1))
 
 
 def log_mean_exp__wrong_shift_not_restored(scores):
-    """Never adds the maximum back."""
     return np.log(np.exp(scores - scores.max(axis=1, keepdims=True)).mean(axis=1))
 
 
 def log_mean_exp__wrong_log_n(scores):
-    """Subtracts the log of the number of rows."""
     return su.logsumexp(scores) - np.log(len(scores))
 
 
 def log_mean_exp__wrong_divides_log(scores):
-    """Divides by K outside the logarithm."""
     return su.logsumexp(scores) / scores.shape[1]
 
 
 def log_mean_exp__wrong_broadcast_square(scores):
-    """Adds a column to a vector and gets shape (N, N)."""
     top = scores.max(axis=1, keepdims=True)
     return top + np.log(np.exp(scores - top).mean(axis=1))
 
 
 def log_mean_exp__wrong_squeeze(scores):
-    """Squeezes away the batch axis too when there is one row."""
     top = scores.max(axis=1, keepdims=True)
     return np.squeeze(top + np.log(np.exp(scores - top).mean(axis=1, keepdims=True)))
 
 
 def log_mean_exp__wrong_global_max_epsilon(scores):
-    """Uses the batch maximum, then hides log(0) with an epsilon."""
     top = scores.max()
     return top + np.log(np.exp(scores - top).mean(axis=1) + 1e-300)
 
 
 def log_mean_exp__wrong_accumulator_zero(scores):
-    """Starts a logaddexp loop at 0 instead of minus infinity."""
     total = np.zeros(len(scores))
     for column in scores.T:
         total = np.logaddexp(total, column)
@@ -184,12 +165,10 @@ def log_mean_exp__wrong_accumulator_zero(scores):
 
 
 def log_mean_exp__right_weighted_scipy(scores):
-    """Passes weights of 1 / K to SciPy's logsumexp."""
     return scipy.special.logsumexp(scores, axis=1, b=1 / scores.shape[1])
 
 
 def log_mean_exp__right_online(scores):
-    """Keeps a running maximum and sum, and returns a list."""
     out = []
     for row in scores.tolist():
         top, total = row[0], 0.0
@@ -202,39 +181,32 @@ def log_mean_exp__right_online(scores):
 
 
 def log_mean_exp__right_from_top_probability(scores):
-    """Recovers the denominator from the largest probability."""
     return scores.max(axis=1) - np.log(scores.shape[1] * su.softmax(scores).max(axis=1))
 
 
 def log_sigmoid__wrong_log1p_only(x):
-    """Uses log1p, but overflows for very negative x."""
     return -np.log1p(np.exp(-x))
 
 
 def log_sigmoid__wrong_no_log1p(x):
-    """Avoids overflow, but rounds 1 + tiny to 1."""
     return np.minimum(x, 0) - np.log(1 + np.exp(-np.abs(x)))
 
 
 def log_sigmoid__wrong_cancels(x):
-    """Subtracts softplus from x, which cancels for large x."""
     return x - np.logaddexp(0, x)
 
 
 def log_sigmoid__wrong_lost_minus(x):
-    """Returns the loss instead of the log-probability."""
     return np.logaddexp(0, -x)
 
 
 def log_sigmoid__wrong_scalar_if(x):
-    """Branches with a Python if on a whole array."""
     if x >= 0:
         return -np.log1p(np.exp(-x))
     return x - np.log1p(np.exp(x))
 
 
 def log_sigmoid__wrong_masks_miss_zero(x):
-    """Fills the positive and negative entries, but not exact zeros."""
     out = np.zeros_like(x)
     out[x > 0] = -np.log1p(np.exp(-x[x > 0]))
     out[x < 0] = x[x < 0] - np.log1p(np.exp(x[x < 0]))
@@ -242,22 +214,18 @@ def log_sigmoid__wrong_masks_miss_zero(x):
 
 
 def log_sigmoid__wrong_flat_loop(x):
-    """Loops over the flattened entries and never restores the shape."""
     return np.array([min(v, 0) - math.log1p(math.exp(-abs(v))) for v in np.ravel(x)])
 
 
 def log_sigmoid__wrong_mask_product(x):
-    """Blends both branches by multiplying with masks, so 0 * inf is NaN."""
     return (x >= 0) * -np.log1p(np.exp(-x)) + (x < 0) * (x - np.log1p(np.exp(x)))
 
 
 def log_sigmoid__right_two_classes(x):
-    """Takes the log-softmax of the two scores x and 0."""
     return su.log_softmax(np.stack([x, np.zeros_like(x)], axis=-1))[..., 0]
 
 
 def log_sigmoid__right_ndindex(x):
-    """Branches on each entry in a loop over all indices."""
     out = np.empty(np.shape(x))
     for i in np.ndindex(out.shape):
         v = float(x[i])
@@ -266,6 +234,5 @@ def log_sigmoid__right_ndindex(x):
 
 
 def log_sigmoid__right_where_both(x):
-    """Evaluates both branches with np.where and discards the one that overflows."""
     with np.errstate(over="ignore"):
         return np.where(x > 0, -np.log1p(np.exp(-x)), x - np.log1p(np.exp(x)))

@@ -68,61 +68,51 @@ def test_what_the_prose_claims():
 
 
 def cross_entropy__wrong_log_of_softmax(scores, labels):
-    """Takes the log of a probability that can underflow to 0."""
     e = np.exp(scores - scores.max(axis=1, keepdims=True))
     P = e / e.sum(axis=1, keepdims=True)
     return -np.log(P[np.arange(len(labels)), labels]).mean()
 
 
 def cross_entropy__wrong_sum(scores, labels):
-    """Sums the losses instead of averaging them."""
     z = scores - scores.max(axis=1, keepdims=True)
     return np.sum(np.log(np.exp(z).sum(axis=1)) - z[np.arange(len(z)), labels])
 
 
 def cross_entropy__wrong_colon_index(scores, labels):
-    """Picks whole columns with [:, labels]."""
     z = scores - scores.max(axis=1, keepdims=True)
     return np.mean(np.log(np.exp(z).sum(axis=1)) - z[:, labels])
 
 
 def cross_entropy__wrong_unshifted_true_score(scores, labels):
-    """Shifts the denominator but not the true class's score."""
     z = scores - scores.max(axis=1, keepdims=True)
     return np.mean(np.log(np.exp(z).sum(axis=1)) - scores[np.arange(len(z)), labels])
 
 
 def cross_entropy__wrong_comprehension(scores, labels):
-    """Gets the right number with a loop, which the task forbids."""
     return np.mean([np.logaddexp.reduce(row - row[k]) for row, k in zip(scores, labels)])
 
 
 def cross_entropy__wrong_uses_scipy(scores, labels):
-    """Calls SciPy although the task says NumPy alone."""
     return -scipy.special.log_softmax(scores, axis=1)[np.arange(len(labels)), labels].mean()
 
 
 def cross_entropy__wrong_shift_by_true(scores, labels):
-    """Shifts by the true score, which overflows when that class is far behind."""
     z = scores - scores[np.arange(len(labels)), labels][:, None]
     return np.log(np.exp(z).sum(axis=1)).mean()
 
 
 def cross_entropy__wrong_k_from_labels(scores, labels):
-    """Sizes the one-hot targets from the largest label present."""
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
     return -(np.eye(labels.max() + 1)[labels] * logp).sum() / len(labels)
 
 
 def cross_entropy__right_reduce_gaps(scores, labels):
-    """Reduces the gaps to the true score with logaddexp."""
     gaps = scores - np.take_along_axis(scores, labels[:, None], axis=1)
     return float(np.logaddexp.reduce(gaps, axis=1).mean())
 
 
 def cross_entropy__right_einsum(scores, labels):
-    """Contracts one-hot targets with log-probabilities, with a debugging print."""
     N, K = scores.shape
     z = scores - scores.max(axis=1)[:, None]
     logp = z - np.log(np.exp(z) @ np.ones(K))[:, None]
@@ -131,36 +121,30 @@ def cross_entropy__right_einsum(scores, labels):
 
 
 def cross_entropy__right_softplus_rivals(scores, labels):
-    """Takes the softplus of the log-odds of all rivals, as a 0-d array."""
     true = labels[:, None] == np.arange(scores.shape[1])
     gaps = np.where(true, -np.inf, scores - scores[true][:, None])
     return np.array(np.logaddexp(0, np.logaddexp.reduce(gaps, axis=1)).mean())
 
 
 def kl_divergence__wrong_only_flipped(q, p):
-    """Mends the ratio but not the zeros of q."""
     return np.sum(q * np.log(q / p))
 
 
 def kl_divergence__wrong_only_masked(q, p):
-    """Mends the zeros but leaves the ratio upside down."""
     m = q > 0
     return np.sum(q[m] * np.log(p[m] / q[m]))
 
 
 def kl_divergence__wrong_masks_both(q, p):
-    """Also drops the classes that p rules out, so it is never infinite."""
     m = (q > 0) & (p > 0)
     return np.sum(q[m] * np.log(q[m] / p[m]))
 
 
 def kl_divergence__wrong_epsilon(q, p):
-    """Adds an epsilon to both distributions."""
     return np.sum(q * np.log((q + 1e-12) / (p + 1e-12)))
 
 
 def kl_divergence__wrong_any_zero_is_inf(q, p):
-    """Returns infinity for any zero in p, even where q is 0 too."""
     if np.any(p == 0):
         return np.inf
     m = q > 0
@@ -168,12 +152,10 @@ def kl_divergence__wrong_any_zero_is_inf(q, p):
 
 
 def kl_divergence__wrong_nan_to_num(q, p):
-    """Clears NaNs with nan_to_num, which also makes infinity finite."""
     return np.sum(np.nan_to_num(q * np.log(q / p)))
 
 
 def kl_divergence__wrong_isclose_zero(q, p):
-    """Treats tiny values of q as zeros, and misses an infinity behind them."""
     total = 0.0
     for qk, pk in zip(q, p):
         if np.isclose(qk, 0):
@@ -185,24 +167,20 @@ def kl_divergence__wrong_isclose_zero(q, p):
 
 
 def kl_divergence__wrong_overwrites_zeros(q, p):
-    """Overwrites entries of the caller's p to make the empty terms harmless."""
     p[q == 0] = 1
     return np.sum(q * np.log(np.where(q > 0, q, 1) / p))
 
 
 def kl_divergence__right_nansum(q, p):
-    """Lets nansum drop the 0 * log(0) terms."""
     with np.errstate(all="ignore"):
         return np.nansum(q * (np.log(q) - np.log(p)))
 
 
 def kl_divergence__right_xlogy(q, p):
-    """Subtracts the entropy from the cross-entropy with SciPy's xlogy."""
     return scipy.special.xlogy(q, q).sum() - scipy.special.xlogy(q, p).sum()
 
 
 def kl_divergence__right_bits_loop(q, p):
-    """Sums in bits in a plain loop, then converts to nats."""
     bits = 0
     for qk, pk in zip(q.tolist(), p.tolist()):
         if qk and not pk:
@@ -214,7 +192,6 @@ def kl_divergence__right_bits_loop(q, p):
 
 
 def smoothed_loss__wrong_k_minus_one(scores, labels, alpha):
-    """Spreads alpha over the wrong classes only."""
     N, K = scores.shape
     Q = np.full((N, K), alpha / (K - 1))
     Q[np.arange(N), labels] = 1 - alpha
@@ -222,7 +199,6 @@ def smoothed_loss__wrong_k_minus_one(scores, labels, alpha):
 
 
 def smoothed_loss__wrong_assigns_true(scores, labels, alpha):
-    """Sets the true class to 1 - alpha instead of adding it."""
     N, K = scores.shape
     Q = np.full((N, K), alpha / K)
     Q[np.arange(N), labels] = 1 - alpha
@@ -230,37 +206,31 @@ def smoothed_loss__wrong_assigns_true(scores, labels, alpha):
 
 
 def smoothed_loss__wrong_mean_of_all(scores, labels, alpha):
-    """Averages over the classes as well as the examples."""
     K = scores.shape[1]
     return -np.mean((np.eye(K)[labels] * (1 - alpha) + alpha / K) * su.log_softmax(scores))
 
 
 def smoothed_loss__wrong_clipped_log(scores, labels, alpha):
-    """Takes the log of clipped probabilities."""
     K = scores.shape[1]
     Q = np.eye(K)[labels] * (1 - alpha) + alpha / K
     return -(Q * np.log(np.maximum(su.softmax(scores), 1e-300))).sum(axis=1).mean()
 
 
 def smoothed_loss__wrong_k_twice(scores, labels, alpha):
-    """Divides the uniform term by K after already taking its mean."""
     uniform = -su.log_softmax(scores).mean()
     return (1 - alpha) * su.cross_entropy(scores, labels) + alpha / scores.shape[1] * uniform
 
 
 def smoothed_loss__wrong_softmax_twice(scores, labels, alpha):
-    """Passes probabilities to a helper that expects scores."""
     return su.cross_entropy(su.softmax(scores), labels, label_smoothing=alpha)
 
 
 def smoothed_loss__wrong_smooths_predictions(scores, labels, alpha):
-    """Smooths the predictions instead of the targets."""
     P = (1 - alpha) * su.softmax(scores) + alpha / scores.shape[1]
     return -np.log(P[np.arange(len(labels)), labels]).mean()
 
 
 def smoothed_loss__wrong_shared_target(scores, labels, alpha):
-    """Reuses one target array across the loop, so earlier labels linger."""
     N, K = scores.shape
     q, total = np.full(K, alpha / K), 0.0
     for i in range(N):
@@ -270,19 +240,16 @@ def smoothed_loss__wrong_shared_target(scores, labels, alpha):
 
 
 def smoothed_loss__right_every_label(scores, labels, alpha):
-    """Mixes the loss with the mean loss of every possible label."""
     N, K = scores.shape
     each = [su.cross_entropy(scores, np.full(N, k)) for k in range(K)]
     return (1 - alpha) * su.cross_entropy(scores, labels) + alpha * sum(each) / K
 
 
 def smoothed_loss__right_helper_keyword(scores, labels, alpha):
-    """Uses the label_smoothing option of the course's helper."""
     return su.cross_entropy(scores, labels, label_smoothing=alpha).item()
 
 
 def smoothed_loss__right_plain_python(scores, labels, alpha):
-    """Sums the target-weighted losses in nested Python loops."""
     total = 0.0
     for row, label in zip(scores.tolist(), labels):
         top = max(row)

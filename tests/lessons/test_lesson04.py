@@ -63,39 +63,32 @@ def test_it_measures_whole_scores_too():
 
 
 def central_difference__wrong_over_h(function, w, h):
-    """Divides by h instead of 2h."""
     return (function(w + h) - function(w - h)) / h
 
 
 def central_difference__wrong_forward(function, w, h):
-    """Uses a forward difference."""
     return (function(w + h) - function(w)) / h
 
 
 def central_difference__wrong_half_steps(function, w, h):
-    """Steps h / 2 to either side."""
     return (function(w + h / 2) - function(w - h / 2)) / h
 
 
 def central_difference__wrong_brackets_on_rise(function, w, h):
-    """Adds brackets that still multiply by h."""
     rise = function(w + h) - function(w - h)
     return (rise / 2) * h
 
 
 def central_difference__wrong_fixed_h(function, w, h):
-    """Replaces the given step with 1e-5."""
     h = 1e-5
     return (function(w + h) - function(w - h)) / (2 * h)
 
 
 def central_difference__wrong_absolute_rise(function, w, h):
-    """Drops the sign of the rise."""
     return abs(function(w + h) - function(w - h)) / (2 * h)
 
 
 def central_difference__wrong_walks_back_once(function, w, h):
-    """Steps up by h and back by h, so the left point is w itself."""
     w = w + h
     right = function(w)
     w = w - h
@@ -103,30 +96,25 @@ def central_difference__wrong_walks_back_once(function, w, h):
 
 
 def central_difference__wrong_epsilon(function, w, h):
-    """Adds an epsilon to the denominator, which matters for small steps."""
     return (function(w + h) - function(w - h)) / (2 * h + 1e-8)
 
 
 def central_difference__right_mean_of_slopes(function, w, h):
-    """Averages the forward and backward slopes."""
     here = function(w)
     return ((function(w + h) - here) / h + (here - function(w - h)) / h) / 2
 
 
 def central_difference__right_np_gradient(function, w, h):
-    """Takes the middle entry of np.gradient on three samples."""
     return np.gradient([function(w - h), function(w), function(w + h)], h)[1]
 
 
 def central_difference__right_actual_run(function, w, h):
-    """Divides by the distance between the two points, with a debugging print."""
     left, right = w - h, w + h
     print(f"from {left} to {right}")
     return (function(right) - function(left)) / (right - left)
 
 
 def softmax_loss__wrong_half_penalty(W, X, y, reg):
-    """Uses the convention with 0.5 * reg, in both loss and gradient."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
@@ -135,7 +123,6 @@ def softmax_loss__wrong_half_penalty(W, X, y, reg):
 
 
 def softmax_loss__wrong_penalty_over_n(W, X, y, reg):
-    """Divides the penalty by N along with the data term."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
@@ -145,7 +132,6 @@ def softmax_loss__wrong_penalty_over_n(W, X, y, reg):
 
 
 def softmax_loss__wrong_gradient_not_averaged(W, X, y, reg):
-    """Averages the loss but sums the gradient."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
@@ -154,7 +140,6 @@ def softmax_loss__wrong_gradient_not_averaged(W, X, y, reg):
 
 
 def softmax_loss__wrong_log_of_p(W, X, y, reg):
-    """Takes the log of a probability that can underflow."""
     scores, rows = X @ W, np.arange(len(y))
     P = np.exp(scores - scores.max(axis=1, keepdims=True))
     P /= P.sum(axis=1, keepdims=True)
@@ -164,7 +149,6 @@ def softmax_loss__wrong_log_of_p(W, X, y, reg):
 
 
 def softmax_loss__wrong_repeated_labels(W, X, y, reg):
-    """Subtracts from dW[:, y], which counts a repeated label only once."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
@@ -174,14 +158,12 @@ def softmax_loss__wrong_repeated_labels(W, X, y, reg):
 
 
 def softmax_loss__wrong_uses_su(W, X, y, reg):
-    """Calls the su helpers although the task says NumPy alone."""
     scores = X @ W
     G = su.softmax(scores) - np.eye(W.shape[1])[y]
     return su.cross_entropy(scores, y) + reg * np.sum(W**2), X.T @ G / len(y) + 2 * reg * W
 
 
 def softmax_loss__wrong_loop_true_class_only(W, X, y, reg):
-    """Updates only the true class's column of the gradient."""
     loss, dW = 0.0, np.zeros_like(W)
     for x, label in zip(X, y):
         z = x @ W
@@ -193,7 +175,6 @@ def softmax_loss__wrong_loop_true_class_only(W, X, y, reg):
 
 
 def softmax_loss__wrong_spectral_norm(W, X, y, reg):
-    """Uses norm(W, 2), the spectral norm, in the penalty."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
@@ -203,7 +184,6 @@ def softmax_loss__wrong_spectral_norm(W, X, y, reg):
 
 
 def softmax_loss__right_outer_loop(W, X, y, reg):
-    """Adds one outer product for each example, and returns a list."""
     loss, dW = reg * np.vdot(W, W), 2.0 * reg * W
     for x, label in zip(X, y):
         z = x @ W
@@ -215,7 +195,6 @@ def softmax_loss__right_outer_loop(W, X, y, reg):
 
 
 def softmax_loss__right_add_at(W, X, y, reg):
-    """Subtracts the examples from their classes with np.subtract.at."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     logp = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
@@ -225,7 +204,6 @@ def softmax_loss__right_add_at(W, X, y, reg):
 
 
 def softmax_loss__right_rivals(W, X, y, reg):
-    """Builds the true class's gradient from the rivals' probabilities, with a print."""
     scores, rows = X @ W, np.arange(len(y))
     z = scores - scores.max(axis=1, keepdims=True)
     log_z = np.logaddexp.reduce(z, axis=1)
@@ -238,48 +216,40 @@ def softmax_loss__right_rivals(W, X, y, reg):
 
 
 def softmax_backward__wrong_diagonal_only(scores, upstream):
-    """Keeps only the diagonal of the Jacobian."""
     p = su.softmax(scores)
     return p * (1 - p) * upstream
 
 
 def softmax_backward__wrong_plain_mean(scores, upstream):
-    """Subtracts the unweighted mean of upstream."""
     return su.softmax(scores) * (upstream - upstream.mean())
 
 
 def softmax_backward__wrong_log_softmax_rule(scores, upstream):
-    """Uses the backward rule of log-softmax."""
     return upstream - su.softmax(scores) * upstream.sum()
 
 
 def softmax_backward__wrong_builds_jacobian(scores, upstream):
-    """Builds the K by K Jacobian, which the task forbids."""
     p = su.softmax(scores)
     return (np.diag(p) - np.outer(p, p)) @ upstream
 
 
 def softmax_backward__wrong_broadcast_jacobian(scores, upstream):
-    """Builds the K by K Jacobian by broadcasting, which the task forbids."""
     p = su.softmax(scores)
     return (p[:, None] * ((np.arange(len(p))[:, None] == np.arange(len(p))) - p)) @ upstream
 
 
 def softmax_backward__wrong_unshifted(scores, upstream):
-    """Computes softmax without a shift."""
     p = np.exp(scores) / np.exp(scores).sum()
     return p * (upstream - p @ upstream)
 
 
 def softmax_backward__wrong_upstream_in_place(scores, upstream):
-    """Centres the caller's upstream array in place."""
     p = su.softmax(scores)
     upstream -= p @ upstream
     return p * upstream
 
 
 def softmax_backward__wrong_own_term_twice(scores, upstream):
-    """Starts from the diagonal, then subtracts the class's own term again."""
     p = su.softmax(scores)
     out = p * (1 - p) * upstream
     for k in range(len(p)):
@@ -288,13 +258,11 @@ def softmax_backward__wrong_own_term_twice(scores, upstream):
 
 
 def softmax_backward__right_weighted_average(scores, upstream):
-    """Centres upstream with np.average, weighted by the probabilities."""
     p = scipy.special.softmax(scores)
     return p * (upstream - np.average(upstream, weights=p))
 
 
 def softmax_backward__right_staged(scores, upstream):
-    """Backpropagates through the division, the sum and the exponential in turn."""
     e = np.exp(scores - scores.max())
     total = e.sum()
     d_total = -np.sum(upstream * e) / total**2
@@ -304,7 +272,6 @@ def softmax_backward__right_staged(scores, upstream):
 
 
 def softmax_backward__right_python_list(scores, upstream):
-    """Uses two plain Python passes and returns a list."""
     top = max(scores)
     e = [math.exp(s - top) for s in scores]
     total = math.fsum(e)

@@ -79,37 +79,31 @@ def test_each_region_is_where_its_class_wins(seed):
 
 
 def worst_violation__wrong_counts_true_class(scores, labels):
-    """Leaves the true class in, so the result is never below 1."""
     true = scores[np.arange(len(labels)), labels]
     return np.maximum(0, scores.max(axis=1) - true + 1)
 
 
 def worst_violation__wrong_no_floor(scores, labels):
-    """Lets satisfied rows go negative."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     return np.where(true, -np.inf, scores).max(axis=1) - scores[true] + 1
 
 
 def worst_violation__wrong_zeroes_true_score(scores, labels):
-    """Hides the true score with 0, which beats negative rivals."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     return np.maximum(0, np.where(true, 0, scores).max(axis=1) - scores[true] + 1)
 
 
 def worst_violation__wrong_finite_sentinel(scores, labels):
-    """Hides the true score with -1e9, which beats very negative rivals."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     return np.maximum(0, np.where(true, -1e9, scores).max(axis=1) - scores[true] + 1)
 
 
 def worst_violation__wrong_runner_up(scores, labels):
-    """Assumes that the best rival has the second-highest score."""
     true = scores[np.arange(len(labels)), labels]
     return np.maximum(0, np.sort(scores, axis=1)[:, -2] - true + 1)
 
 
 def worst_violation__wrong_masks_in_place(scores, labels):
-    """Writes minus infinity into the caller's scores."""
     rows = np.arange(len(labels))
     true = scores[rows, labels]
     scores[rows, labels] = -np.inf
@@ -117,7 +111,6 @@ def worst_violation__wrong_masks_in_place(scores, labels):
 
 
 def worst_violation__wrong_loop(scores, labels):
-    """Gets the right numbers with a loop, which the task forbids."""
     out = np.zeros(len(labels))
     for i, k in enumerate(labels):
         out[i] = max(0, np.delete(scores[i], k).max() - scores[i, k] + 1)
@@ -125,13 +118,11 @@ def worst_violation__wrong_loop(scores, labels):
 
 
 def worst_violation__wrong_masks_by_value(scores, labels):
-    """Drops the true class by its value, which drops tied rivals too."""
     gaps = scores - scores[np.arange(len(labels)), labels][:, None]
     return np.where(gaps == 0, 0, np.maximum(0, gaps + 1)).max(axis=1)
 
 
 def worst_violation__right_top_two(scores, labels):
-    """Picks the best or second-best score as the rival."""
     ordered = np.sort(scores, axis=1)
     true = scores[np.arange(len(labels)), labels]
     rival = np.where(true == ordered[:, -1], ordered[:, -2], ordered[:, -1])
@@ -139,20 +130,17 @@ def worst_violation__right_top_two(scores, labels):
 
 
 def worst_violation__right_cost_matrix(scores, labels):
-    """Adds a margin of 0 for the true class and 1 elsewhere, and returns a list."""
     gaps = scores - np.take_along_axis(scores, labels[:, None], axis=1)
     return (gaps + (1 - np.eye(scores.shape[1]))[labels]).max(axis=1).tolist()
 
 
 def worst_violation__right_masked_array(scores, labels):
-    """Masks the true class and returns a masked array with nothing masked."""
     true = labels[:, None] == np.arange(scores.shape[1])
     rival = np.ma.array(scores, mask=true).max(axis=1)
     return np.ma.maximum(rival - scores[true] + 1, 0)
 
 
 def svm_loss__wrong_only_penalty(W, X, y, reg):
-    """Mends the penalty's gradient but still charges the true class."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     G = (violations > 0).astype(float)
@@ -161,7 +149,6 @@ def svm_loss__wrong_only_penalty(W, X, y, reg):
 
 
 def svm_loss__wrong_only_true_class(W, X, y, reg):
-    """Mends the true class but not the penalty's gradient."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     violations[rows, y] = 0
@@ -171,7 +158,6 @@ def svm_loss__wrong_only_true_class(W, X, y, reg):
 
 
 def svm_loss__wrong_halves_penalty(W, X, y, reg):
-    """Halves the penalty to match the faulty gradient."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     violations[rows, y] = 0
@@ -181,7 +167,6 @@ def svm_loss__wrong_halves_penalty(W, X, y, reg):
 
 
 def svm_loss__wrong_minus_one_once(W, X, y, reg):
-    """Subtracts 1 for the whole batch instead of for each example."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     G = (violations > 0).astype(float)
@@ -191,7 +176,6 @@ def svm_loss__wrong_minus_one_once(W, X, y, reg):
 
 
 def svm_loss__wrong_zeroes_ones(W, X, y, reg):
-    """Clears every violation equal to 1, which clears tied rivals too."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     violations[violations == 1] = 0
@@ -201,7 +185,6 @@ def svm_loss__wrong_zeroes_ones(W, X, y, reg):
 
 
 def svm_loss__wrong_greater_equal(W, X, y, reg):
-    """Tests clipped violations with >= 0, so every class is active."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     violations[rows, y] = 0
@@ -211,7 +194,6 @@ def svm_loss__wrong_greater_equal(W, X, y, reg):
 
 
 def svm_loss__wrong_assigns_count(W, X, y, reg):
-    """Mends the loss, but counts the true class in its own gradient."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     G = (violations > 0).astype(float)
@@ -221,7 +203,6 @@ def svm_loss__wrong_assigns_count(W, X, y, reg):
 
 
 def svm_loss__wrong_loop_pulls_once(W, X, y, reg):
-    """Pulls the true class once for each example, not for each violation."""
     loss, dW = 0.0, np.zeros_like(W)
     for x, label in zip(X, y):
         s, violated = x @ W, False
@@ -236,7 +217,6 @@ def svm_loss__wrong_loop_pulls_once(W, X, y, reg):
 
 
 def svm_loss__right_minus_one(W, X, y, reg):
-    """Subtracts the true class's constant 1 from the mean loss."""
     scores, rows = X @ W, np.arange(len(y))
     violations = np.maximum(0, scores - scores[rows, y][:, None] + 1)
     G = (violations > 0).astype(float)
@@ -246,7 +226,6 @@ def svm_loss__right_minus_one(W, X, y, reg):
 
 
 def svm_loss__right_loop_other_slope(W, X, y, reg):
-    """Loops over the pairs, takes slope 1 on a kink, and returns a list."""
     loss, dW = 0.0, np.zeros(W.shape)
     for x, s, label in zip(X, X @ W, y):
         for k in range(len(s)):
@@ -258,7 +237,6 @@ def svm_loss__right_loop_other_slope(W, X, y, reg):
 
 
 def svm_loss__right_one_hot_margin(W, X, y, reg):
-    """Gives the true class a margin of 0, with a debugging print."""
     scores, Y = X @ W, np.eye(W.shape[1])[y]
     M = scores - (scores * Y).sum(axis=1, keepdims=True) + (1 - Y)
     active = M > 0
@@ -268,42 +246,36 @@ def svm_loss__right_one_hot_margin(W, X, y, reg):
 
 
 def scale_to_satisfy__wrong_at_least_one(scores, labels):
-    """Never scales down, even when every lead exceeds the margin."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     lead = scores[true] - np.where(true, -np.inf, scores).max(axis=1)
     return max(1.0, 1 / lead.min()) if lead.min() > 0 else np.inf
 
 
 def scale_to_satisfy__wrong_widest_lead(scores, labels):
-    """Scales for the easiest example instead of the hardest."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     lead = scores[true] - np.where(true, -np.inf, scores).max(axis=1)
     return 1 / lead.max() if lead.min() > 0 else np.inf
 
 
 def scale_to_satisfy__wrong_no_impossible_case(scores, labels):
-    """Takes the largest reciprocal and overlooks misclassified rows."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     lead = scores[true] - np.where(true, -np.inf, scores).max(axis=1)
     return np.max(1 / lead)
 
 
 def scale_to_satisfy__wrong_tolerance(scores, labels):
-    """Treats any lead under 1e-9 as a tie."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     lead = scores[true] - np.where(true, -np.inf, scores).max(axis=1)
     return np.inf if lead.min() < 1e-9 else 1 / lead.min()
 
 
 def scale_to_satisfy__wrong_whole_number(scores, labels):
-    """Rounds the scale up to a whole number."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     lead = scores[true] - np.where(true, -np.inf, scores).max(axis=1)
     return np.ceil(1 / lead.min()) if lead.min() > 0 else np.inf
 
 
 def scale_to_satisfy__wrong_drops_ties(scores, labels):
-    """Keeps only positive gaps after an argmax test, so it can miss a tie."""
     if np.any(scores.argmax(axis=1) != labels):
         return np.inf
     gaps = scores[np.arange(len(labels)), labels][:, None] - scores
@@ -311,14 +283,12 @@ def scale_to_satisfy__wrong_drops_ties(scores, labels):
 
 
 def scale_to_satisfy__wrong_ignores_labels(scores, labels):
-    """Uses the gap between the top two scores, whatever the label."""
     ordered = np.sort(scores, axis=1)
     gap = (ordered[:, -1] - ordered[:, -2]).min()
     return 1 / gap if gap > 0 else np.inf
 
 
 def scale_to_satisfy__wrong_bounded_bisection(scores, labels):
-    """Bisects a fixed range, which fails for huge or tiny leads."""
     low, high = 0.0, 1e6
     if su.hinge(high * scores, labels) > 0:
         return np.inf
@@ -332,7 +302,6 @@ def scale_to_satisfy__wrong_bounded_bisection(scores, labels):
 
 
 def scale_to_satisfy__right_pair_loop(scores, labels):
-    """Takes the largest scale that any pair needs, in plain Python."""
     c = 0.0
     for row, label in zip(scores.tolist(), labels):
         for k, s in enumerate(row):
@@ -344,7 +313,6 @@ def scale_to_satisfy__right_pair_loop(scores, labels):
 
 
 def scale_to_satisfy__right_sorted_gaps(scores, labels):
-    """Reads each row's second-smallest gap, with a debugging print."""
     gaps = np.sort(scores[np.arange(len(labels)), labels][:, None] - scores, axis=1)
     print("gaps", gaps)
     if (gaps[:, 0] < 0).any() or (gaps[:, 1] == 0).any():
@@ -353,7 +321,6 @@ def scale_to_satisfy__right_sorted_gaps(scores, labels):
 
 
 def scale_to_satisfy__right_divide_by_zero(scores, labels):
-    """Floors the leads at 0 and lets the division give infinity."""
     true = np.eye(scores.shape[1], dtype=bool)[labels]
     lead = scores[true] - np.where(true, -np.inf, scores).max(axis=1)
     with np.errstate(divide="ignore"):

@@ -88,46 +88,38 @@ def test_reliability_bins():
 
 
 def brier_score__wrong_mean_of_all(P, labels):
-    """Averages over the classes too."""
     return np.mean((P - np.eye(P.shape[1])[labels]) ** 2)
 
 
 def brier_score__wrong_true_class_only(P, labels):
-    """Charges only the true class's error."""
     return np.mean((1 - P[np.arange(len(P)), labels]) ** 2)
 
 
 def brier_score__wrong_per_example(P, labels):
-    """Returns each example's score without averaging."""
     return np.sum((P - np.eye(P.shape[1])[labels]) ** 2, axis=1)
 
 
 def brier_score__wrong_in_place(P, labels):
-    """Subtracts the targets from the caller's probabilities."""
     P[np.arange(len(P)), labels] -= 1
     return np.sum(P**2) / len(P)
 
 
 def brier_score__wrong_colon_targets(P, labels):
-    """Marks every label that occurs in every row of the targets."""
     Q = np.zeros_like(P)
     Q[:, labels] = 1
     return np.sum((P - Q) ** 2) / len(P)
 
 
 def brier_score__wrong_unsquared_norm(P, labels):
-    """Averages the distances without squaring them."""
     return np.linalg.norm(P - np.eye(P.shape[1])[labels], axis=1).mean()
 
 
 def brier_score__wrong_k_from_unique(P, labels):
-    """Counts the classes from the labels that happen to occur."""
     Q = labels[:, None] == np.unique(labels)
     return np.sum((P - Q) ** 2, axis=1).mean()
 
 
 def brier_score__wrong_loop_uses_prediction(P, labels):
-    """Builds the target from the predicted class instead of the label."""
     total = 0.0
     for row in P:
         for k, p in enumerate(row):
@@ -136,62 +128,51 @@ def brier_score__wrong_loop_uses_prediction(P, labels):
 
 
 def brier_score__right_expanded(P, labels):
-    """Expands the square, so no targets are needed."""
     return np.mean(np.einsum("ik,ik->i", P, P) - 2 * P[np.arange(len(P)), labels] + 1)
 
 
 def brier_score__right_python_sum(P, labels):
-    """Sums over all entries in plain Python."""
     errors = [(p - (k == y)) ** 2 for row, y in zip(P, labels) for k, p in enumerate(row)]
     return math.fsum(errors) / len(labels)
 
 
 def brier_score__right_frobenius(P, labels):
-    """Squares the Frobenius norm of the errors, with a debugging print."""
     errors = P - (labels[:, None] == np.arange(P.shape[1]))
     print(errors)
     return np.linalg.norm(errors) ** 2 / len(P)
 
 
 def input_gradient__wrong_no_mask(X, W1, W2, G):
-    """Removes the ReLU's mask altogether."""
     return G @ W2.T @ W1.T
 
 
 def input_gradient__wrong_masks_by_input(X, W1, W2, G):
-    """Masks by the sign of the input instead of the pre-activation."""
     return (G @ W2.T @ W1.T) * (X > 0)
 
 
 def input_gradient__wrong_hidden_greater_equal(X, W1, W2, G):
-    """Tests the ReLU's output with >= 0, which is always true."""
     H = np.maximum(0, X @ W1)
     return (G @ W2.T * (H >= 0)) @ W1.T
 
 
 def input_gradient__wrong_times_activation(X, W1, W2, G):
-    """Multiplies by the activation instead of its slope."""
     return (G @ W2.T * np.maximum(0, X @ W1)) @ W1.T
 
 
 def input_gradient__wrong_both_masks(X, W1, W2, G):
-    """Adds the right mask but keeps the wrong one."""
     dH = G @ W2.T
     return (dH * (dH > 0) * (X @ W1 > 0)) @ W1.T
 
 
 def input_gradient__wrong_averages_again(X, W1, W2, G):
-    """Divides by the number of examples."""
     return (G @ W2.T * (X @ W1 > 0)) @ W1.T / len(X)
 
 
 def input_gradient__wrong_weight_gradient(X, W1, W2, G):
-    """Returns the gradient of W1 instead of X."""
     return X.T @ (G @ W2.T * (X @ W1 > 0))
 
 
 def input_gradient__wrong_loop_overwrites(X, W1, W2, G):
-    """Keeps only the last active unit instead of summing over units."""
     A, dH, dX = X @ W1, G @ W2.T, np.zeros_like(X)
     for i in range(len(X)):
         for j in range(W1.shape[1]):
@@ -201,17 +182,14 @@ def input_gradient__wrong_loop_overwrites(X, W1, W2, G):
 
 
 def input_gradient__right_einsum(X, W1, W2, G):
-    """Contracts the whole chain in one einsum."""
     return np.einsum("nk,hk,nh,dh->nd", G, W2, (X @ W1 > 0).astype(float), W1)
 
 
 def input_gradient__right_active_subnetwork(X, W1, W2, G):
-    """Multiplies out each example's active units, and returns a list of rows."""
     return [W1[:, on] @ W2[on] @ g for on, g in zip(X @ W1 > 0, G)]
 
 
 def input_gradient__right_other_slope(X, W1, W2, G):
-    """Clears only strictly negative units, so a kink has slope 1."""
     dH = G @ W2.T
     dH[X @ W1 < 0] = 0
     print("dH", dH.shape)
@@ -219,7 +197,6 @@ def input_gradient__right_other_slope(X, W1, W2, G):
 
 
 def lowest_threshold__wrong_strict_target(confidence, correct, target):
-    """Demands an accuracy above the target."""
     for t in np.unique(confidence):
         if correct[confidence >= t].mean() > target:
             return t
@@ -227,7 +204,6 @@ def lowest_threshold__wrong_strict_target(confidence, correct, target):
 
 
 def lowest_threshold__wrong_strict_answered(confidence, correct, target):
-    """Answers only the cases strictly above the threshold."""
     for t in np.unique(confidence):
         answered = confidence > t
         if answered.any() and correct[answered].mean() >= target:
@@ -236,7 +212,6 @@ def lowest_threshold__wrong_strict_answered(confidence, correct, target):
 
 
 def lowest_threshold__wrong_unsorted(confidence, correct, target):
-    """Returns the first threshold that works in the given order."""
     for t in confidence:
         if correct[confidence >= t].mean() >= target:
             return t
@@ -244,7 +219,6 @@ def lowest_threshold__wrong_unsorted(confidence, correct, target):
 
 
 def lowest_threshold__wrong_stops_at_first_dip(confidence, correct, target):
-    """Walks down from the top and stops at the first failure."""
     best = np.inf
     for t in np.unique(confidence)[::-1]:
         if correct[confidence >= t].mean() < target:
@@ -254,14 +228,12 @@ def lowest_threshold__wrong_stops_at_first_dip(confidence, correct, target):
 
 
 def lowest_threshold__wrong_cumsum_splits_ties(confidence, correct, target):
-    """Uses running accuracies that cut through tied confidences."""
     order = np.argsort(-confidence)
     ok = np.cumsum(correct[order]) / np.arange(1, len(order) + 1) >= target
     return confidence[order][ok].min() if ok.any() else np.inf
 
 
 def lowest_threshold__wrong_bisection(confidence, correct, target):
-    """Bisects as if accuracy always rose with the threshold."""
     values = np.unique(confidence)
     low, high = 0, len(values)
     while low < high:
@@ -274,27 +246,23 @@ def lowest_threshold__wrong_bisection(confidence, correct, target):
 
 
 def lowest_threshold__wrong_argmax_of_none(confidence, correct, target):
-    """Returns the lowest value when no threshold works."""
     values = np.unique(confidence)
     ok = [correct[confidence >= t].mean() >= target for t in values]
     return values[np.argmax(ok)]
 
 
 def lowest_threshold__wrong_divides_by_all(confidence, correct, target):
-    """Counts unanswered cases as wrong."""
     good = [t for t in confidence if np.mean(correct & (confidence >= t)) >= target]
     return min(good, default=np.inf)
 
 
 def lowest_threshold__right_matrix(confidence, correct, target):
-    """Tests all thresholds at once with a comparison matrix."""
     answered = confidence[None, :] >= confidence[:, None]
     accuracy = (answered & correct).sum(axis=1) / answered.sum(axis=1)
     return np.min(confidence, where=accuracy >= target, initial=np.inf)
 
 
 def lowest_threshold__right_grouped_counts(confidence, correct, target):
-    """Groups tied values with bincount and sums from the top."""
     values, group = np.unique(confidence, return_inverse=True)
     hits = np.bincount(group, weights=correct)[::-1].cumsum()[::-1]
     answered = np.bincount(group)[::-1].cumsum()[::-1]
@@ -302,7 +270,6 @@ def lowest_threshold__right_grouped_counts(confidence, correct, target):
 
 
 def lowest_threshold__right_peel(confidence, correct, target):
-    """Drops the least confident cases until the rest are good enough, with a print."""
     cases = list(zip(confidence.tolist(), correct.tolist()))
     while cases:
         t = min(c for c, _ in cases)

@@ -86,47 +86,39 @@ def test_three_ways_to_be_greedy():
 
 
 def min_p__wrong_strict(p, ratio):
-    """Drops the classes exactly on the threshold."""
     kept = np.where(p > ratio * p.max(), p, 0)
     return kept / kept.sum()
 
 
 def min_p__wrong_absolute_threshold(p, ratio):
-    """Compares with ratio itself, and always spares the top class."""
     kept = np.where((p >= ratio) | (p == p.max()), p, 0)
     return kept / kept.sum()
 
 
 def min_p__wrong_old_sum(p, ratio):
-    """Rescales by the sum from before the filter."""
     return np.where(p >= ratio * p.max(), p, 0) / p.sum()
 
 
 def min_p__wrong_shorter(p, ratio):
-    """Removes the dropped classes instead of setting them to 0."""
     kept = p[p >= ratio * p.max()]
     return kept / kept.sum()
 
 
 def min_p__wrong_in_place(p, ratio):
-    """Zeroes entries of the caller's array."""
     p[p < ratio * p.max()] = 0
     return p / p.sum()
 
 
 def min_p__wrong_softmax_again(p, ratio):
-    """Rescales by applying softmax to the surviving probabilities."""
     return su.softmax(p, where=p >= ratio * p.max())
 
 
 def min_p__wrong_assumes_sorted(p, ratio):
-    """Takes the first probability for the largest."""
     kept = p * (p >= ratio * p[0])
     return kept / kept.sum()
 
 
 def min_p__wrong_moving_sum(p, ratio):
-    """Recomputes the sum while the loop is rescaling the entries."""
     kept = np.where(p >= ratio * p.max(), p, 0)
     for k in range(len(kept)):
         kept[k] /= kept.sum()
@@ -134,20 +126,17 @@ def min_p__wrong_moving_sum(p, ratio):
 
 
 def min_p__right_masked_softmax(p, ratio):
-    """Takes a masked softmax of the log-probabilities."""
     with np.errstate(divide="ignore"):
         return su.softmax(np.log(p), where=p >= ratio * p.max())
 
 
 def min_p__right_python_list(p, ratio):
-    """Filters in plain Python and returns a list."""
     cut = ratio * max(p)
     total = math.fsum(v for v in p if v >= cut)
     return [v / total if v >= cut else 0 for v in p]
 
 
 def min_p__right_scatter(p, ratio):
-    """Scatters the survivors into zeros, with a debugging print."""
     kept = np.flatnonzero(p >= ratio * p.max())
     print("kept", kept)
     out = np.zeros(len(p))
@@ -156,21 +145,18 @@ def min_p__right_scatter(p, ratio):
 
 
 def causal_attention__wrong_finite_mask(queries, keys, values):
-    """Masks with -1e9, which loses to very negative allowed scores."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return su.softmax(np.where(allowed, scores, -1e9)) @ values
 
 
 def causal_attention__wrong_mask_after(queries, keys, values):
-    """Masks after the softmax and does not renormalize."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return (su.softmax(scores) * allowed) @ values
 
 
 def causal_attention__wrong_renormalizes_after(queries, keys, values):
-    """Masks after the softmax, so a huge later score leaves 0 / 0."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     P = su.softmax(scores) * allowed
@@ -178,7 +164,6 @@ def causal_attention__wrong_renormalizes_after(queries, keys, values):
 
 
 def causal_attention__wrong_zero_means_masked(queries, keys, values):
-    """Masks by value, which also hides allowed scores of exactly 0."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     scores = scores * allowed
@@ -187,21 +172,18 @@ def causal_attention__wrong_zero_means_masked(queries, keys, values):
 
 
 def causal_attention__wrong_mask_transposed(queries, keys, values):
-    """Lets each position see the future instead of the past."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return su.softmax(scores, where=allowed.T) @ values
 
 
 def causal_attention__wrong_zero_times_inf(queries, keys, values):
-    """Builds an additive mask in which 0 * inf is NaN."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return su.softmax(scores + (1 - allowed) * -np.inf) @ values
 
 
 def causal_attention__wrong_loop_scales_by_values(queries, keys, values):
-    """Scales by the width of the values instead of the keys."""
     out = []
     for i, q in enumerate(queries):
         scores = keys[: i + 1] @ q / np.sqrt(values.shape[1])
@@ -210,20 +192,17 @@ def causal_attention__wrong_loop_scales_by_values(queries, keys, values):
 
 
 def causal_attention__wrong_below_minimum(queries, keys, values):
-    """Masks with the lowest score minus 1000, which rounds away when huge."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     return su.softmax(np.where(allowed, scores, scores.min() - 1000)) @ values
 
 
 def causal_attention__right_prefix_loop(queries, keys, values):
-    """Attends to each prefix in turn, and returns a list of rows."""
     root = math.sqrt(keys.shape[1])
     return [su.softmax(keys[: i + 1] @ q / root) @ values[: i + 1] for i, q in enumerate(queries)]
 
 
 def causal_attention__right_log_mask(queries, keys, values):
-    """Adds the logarithm of the mask to the scores."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     with np.errstate(divide="ignore"):
@@ -231,7 +210,6 @@ def causal_attention__right_log_mask(queries, keys, values):
 
 
 def causal_attention__right_running_max(queries, keys, values):
-    """Shifts by the running maximum and normalizes last, with a print."""
     scores = queries @ keys.T / np.sqrt(keys.shape[1])
     allowed = np.tri(len(keys), dtype=bool)
     top = np.diag(np.maximum.accumulate(scores, axis=1))[:, None]
@@ -241,48 +219,40 @@ def causal_attention__right_running_max(queries, keys, values):
 
 
 def merge__wrong_plain_average(lse_a, output_a, lse_b, output_b):
-    """Gives the two outputs equal weight."""
     return np.logaddexp(lse_a, lse_b), (output_a + output_b) / 2
 
 
 def merge__wrong_adds_logs(lse_a, output_a, lse_b, output_b):
-    """Adds the two log-sum-exps."""
     w = su.softmax([lse_a, lse_b])
     return lse_a + lse_b, w[0] * output_a + w[1] * output_b
 
 
 def merge__wrong_naive_weights(lse_a, output_a, lse_b, output_b):
-    """Merges the logs safely but exponentiates the weights unshifted."""
     a, b = np.exp(lse_a), np.exp(lse_b)
     return np.logaddexp(lse_a, lse_b), (a * output_a + b * output_b) / (a + b)
 
 
 def merge__wrong_weights_by_logs(lse_a, output_a, lse_b, output_b):
-    """Weights the outputs by the log-sum-exps themselves."""
     return np.logaddexp(lse_a, lse_b), (lse_a * output_a + lse_b * output_b) / (lse_a + lse_b)
 
 
 def merge__wrong_shift_not_restored(lse_a, output_a, lse_b, output_b):
-    """Never adds the maximum back to the log-sum-exp."""
     top = max(lse_a, lse_b)
     a, b = np.exp(lse_a - top), np.exp(lse_b - top)
     return np.log(a + b), (a * output_a + b * output_b) / (a + b)
 
 
 def merge__wrong_shifts_by_a(lse_a, output_a, lse_b, output_b):
-    """Shifts by the first half, which overflows when the second is far ahead."""
     r = np.exp(lse_b - lse_a)
     return lse_a + np.log1p(r), (output_a + r * output_b) / (1 + r)
 
 
 def merge__wrong_sigmoid_reversed(lse_a, output_a, lse_b, output_b):
-    """Gives each half the other's weight."""
     w = scipy.special.expit(lse_b - lse_a)
     return np.logaddexp(lse_a, lse_b), w * output_a + (1 - w) * output_b
 
 
 def merge__wrong_accumulates_in_place(lse_a, output_a, lse_b, output_b):
-    """Accumulates into the caller's first output."""
     w = su.softmax([lse_a, lse_b])
     output_a *= w[0]
     output_a += w[1] * output_b
@@ -290,13 +260,11 @@ def merge__wrong_accumulates_in_place(lse_a, output_a, lse_b, output_b):
 
 
 def merge__right_tanh(lse_a, output_a, lse_b, output_b):
-    """Interpolates from the midpoint with the tanh of half the gap."""
     t = math.tanh((lse_a - lse_b) / 2)
     return np.logaddexp(lse_a, lse_b), (output_a + output_b) / 2 + t * (output_a - output_b) / 2
 
 
 def merge__right_swap_lists(lse_a, output_a, lse_b, output_b):
-    """Puts the larger half first, and returns plain lists."""
     if lse_a < lse_b:
         lse_a, output_a, lse_b, output_b = lse_b, output_b, lse_a, output_a
     r = math.exp(lse_b - lse_a)
@@ -304,7 +272,6 @@ def merge__right_swap_lists(lse_a, output_a, lse_b, output_b):
 
 
 def merge__right_second_attention(lse_a, output_a, lse_b, output_b):
-    """Attends to the two outputs with the log-sum-exps as scores."""
     both = np.array([lse_a, lse_b])
     print("weights", su.softmax(both))
     return su.logsumexp(both), np.average([output_a, output_b], axis=0, weights=su.softmax(both))

@@ -91,26 +91,22 @@ def test_the_recipe_takes_any_part_of_a_like_table(table_recipe):
 
 
 def balanced_weights__wrong_divides_by_all_classes(labels, K):
-    """Divides by K rather than by the number of classes that occur."""
     c = np.bincount(labels, minlength=K)
     return np.where(c > 0, len(labels) / (K * np.maximum(c, 1)), 0.0)
 
 
 def balanced_weights__wrong_no_minlength(labels, K):
-    """Omits minlength, so absent classes at the end are dropped."""
     c = np.bincount(labels)
     return np.where(c > 0, len(labels) / (np.count_nonzero(c) * np.maximum(c, 1)), 0.0)
 
 
 def balanced_weights__wrong_class_mean_one(labels, K):
-    """Makes the mean over present classes 1, not the mean over examples."""
     c = np.bincount(labels, minlength=K)
     w = np.where(c > 0, 1 / np.maximum(c, 1), 0.0)
     return w / w[c > 0].mean()
 
 
 def balanced_weights__wrong_integer_output(labels, K):
-    """Stores the weights in zeros_like(counts), which truncates them."""
     c = np.bincount(labels, minlength=K)
     w = np.zeros_like(c)
     w[c > 0] = len(labels) / (np.count_nonzero(c) * c[c > 0])
@@ -118,13 +114,11 @@ def balanced_weights__wrong_integer_output(labels, K):
 
 
 def balanced_weights__wrong_absent_counted_once(labels, K):
-    """Clips counts to 1 and never zeroes the absent classes."""
     w = 1 / np.maximum(np.bincount(labels, minlength=K), 1)
     return w / w[labels].mean()
 
 
 def balanced_weights__wrong_packed_at_front(labels, K):
-    """Writes the weights of np.unique's classes into the first slots."""
     seen, c = np.unique(labels, return_counts=True)
     w = np.zeros(K)
     w[: len(seen)] = len(labels) / (len(seen) * c)
@@ -132,13 +126,11 @@ def balanced_weights__wrong_packed_at_front(labels, K):
 
 
 def balanced_weights__wrong_max_label_as_class_count(labels, K):
-    """Takes the largest label plus one as the number of classes that occur."""
     c = np.bincount(labels, minlength=K)
     return np.where(c > 0, len(labels) / ((labels.max() + 1) * np.maximum(c, 1)), 0.0)
 
 
 def balanced_weights__wrong_one_minus_share(labels, K):
-    """Uses 1 minus the share, which balances only two classes."""
     c = np.bincount(labels, minlength=K)
     if np.count_nonzero(c) == 1:
         return (c > 0).astype(float)
@@ -147,20 +139,17 @@ def balanced_weights__wrong_one_minus_share(labels, K):
 
 
 def balanced_weights__right_counter_list(labels, K):
-    """Counts with Counter and builds the weights one by one."""
     c = Counter(labels.tolist())
     return np.array([len(labels) / len(c) / c[k] if k in c else 0.0 for k in range(K)])
 
 
 def balanced_weights__right_pseudoinverse(labels, K):
-    """Inverts the diagonal matrix of counts with pinv, then rescales."""
     hot = np.eye(K)[labels]
     w = np.diag(np.linalg.pinv(hot.T @ hot))
     return w / w[labels].mean()
 
 
 def balanced_weights__right_scatter_per_example(labels, K):
-    """Computes each example's weight and scatters it to its class."""
     ordered = np.sort(labels)
     peers = np.searchsorted(ordered, labels, "right") - np.searchsorted(ordered, labels)
     w = np.zeros(K)
@@ -169,53 +158,44 @@ def balanced_weights__right_scatter_per_example(labels, K):
 
 
 def binary_loss__wrong_still_unstable(scores, targets):
-    """Adds the missing term but still takes logs of the sigmoid."""
     p = 1 / (1 + np.exp(-scores))
     return -np.mean(targets * np.log(p) + (1 - targets) * np.log(1 - p))
 
 
 def binary_loss__wrong_only_positive_term(scores, targets):
-    """Fixes the overflow but leaves out the term for 1 - targets."""
     return np.mean(targets * np.logaddexp(0, -scores))
 
 
 def binary_loss__wrong_clipped_probabilities(scores, targets):
-    """Clips the probabilities, which caps the loss of a confident mistake."""
     p = np.clip(0.5 * (1 + np.tanh(scores / 2)), 1e-15, 1 - 1e-15)
     return -np.mean(targets * np.log(p) + (1 - targets) * np.log(1 - p))
 
 
 def binary_loss__wrong_hard_targets(scores, targets):
-    """Picks one term by thresholding the target, so soft targets fail."""
     return np.mean(np.logaddexp(0, np.where(targets > 0.5, -scores, scores)))
 
 
 def binary_loss__wrong_sum_over_classes(scores, targets):
-    """Sums over classes and averages over examples only."""
     loss = targets * np.logaddexp(0, -scores) + (1 - targets) * np.logaddexp(0, scores)
     return loss.sum(axis=1).mean()
 
 
 def binary_loss__wrong_log1p_overflow(scores, targets):
-    """Uses log1p(exp(s)), which overflows above about 710."""
     return np.mean(np.log1p(np.exp(scores)) - targets * scores)
 
 
 def binary_loss__wrong_clipped_scores(scores, targets):
-    """Clips scores to 700 either way before an otherwise right formula."""
     s = np.clip(scores, -700, 700)
     return np.mean(targets * np.log1p(np.exp(-s)) + (1 - targets) * np.log1p(np.exp(s)))
 
 
 def binary_loss__wrong_complement_from_log(scores, targets):
-    """Recovers log(1 - p) from log p, which fails once log p rounds to 0."""
     log_p = -np.logaddexp(0, -scores)
     log_not = np.log(-np.expm1(log_p))
     return -np.mean(targets * log_p + (1 - targets) * log_not)
 
 
 def binary_loss__right_two_class_softmax(scores, targets):
-    """Treats each entry as a two-class softmax over the scores s and 0."""
     z = np.stack([scores, np.zeros_like(scores)])
     z = z - z.max(axis=0)
     log_p = z - np.log1p(np.exp(z.min(axis=0)))
@@ -223,14 +203,12 @@ def binary_loss__right_two_class_softmax(scores, targets):
 
 
 def binary_loss__right_wrong_side_mass(scores, targets):
-    """Charges |s| for the target mass on the other side, plus a softplus tail."""
     size = np.abs(scores)
     other = np.where(scores > 0, 1 - targets, targets)
     return np.mean(other * size + np.log1p(np.exp(-size)))
 
 
 def binary_loss__right_scalar_loop(scores, targets):
-    """Loops over the entries and branches on the sign of the score."""
     losses = []
     for s, t in zip(scores.flat, targets.flat):
         if s >= 0:
@@ -241,66 +219,55 @@ def binary_loss__right_scalar_loop(scores, targets):
 
 
 def change_shares__wrong_not_normalized(P, old, new):
-    """Reweights but does not normalize the rows."""
     return P * new / old
 
 
 def change_shares__wrong_ratio_inverted(P, old, new):
-    """Multiplies by old / new."""
     Q = P * old / new
     return Q / Q.sum(axis=1, keepdims=True)
 
 
 def change_shares__wrong_ignores_old(P, old, new):
-    """Multiplies by the new shares without dividing out the old."""
     Q = P * new
     return Q / Q.sum(axis=1, keepdims=True)
 
 
 def change_shares__wrong_epsilon_in_log(P, old, new):
-    """Adds 1e-12 to P before the log, which a large ratio magnifies."""
     return su.softmax(np.log(P + 1e-12) + np.log(new) - np.log(old))
 
 
 def change_shares__wrong_epsilon_in_old(P, old, new):
-    """Guards the division by adding 1e-12 to the old shares."""
     Q = P * new / (old + 1e-12)
     return Q / Q.sum(axis=1, keepdims=True)
 
 
 def change_shares__wrong_floor_on_total(P, old, new):
-    """Floors each row's total at 1e-12, so rows with tiny totals fall short of 1."""
     Q = P * (new / old)
     return Q / np.maximum(Q.sum(axis=1, keepdims=True), 1e-12)
 
 
 def change_shares__wrong_in_place(P, old, new):
-    """Overwrites the caller's P."""
     P *= new / old
     P /= P.sum(axis=1, keepdims=True)
     return P
 
 
 def change_shares__wrong_zero_log_left_zero(P, old, new):
-    """Skips the log of zeros but leaves 0 there, as if they were ones."""
     log_p = np.log(P, out=np.zeros_like(P), where=P > 0)
     return su.softmax(log_p + np.log(new / old))
 
 
 def change_shares__right_masked_softmax(P, old, new):
-    """Shifts the logs and masks the zeros out of the softmax."""
     live = P > 0
     return su.softmax(np.log(np.where(live, P, 1.0)) + np.log(new) - np.log(old), where=live)
 
 
 def change_shares__right_diagonal_matrices(P, old, new):
-    """Reweights with a diagonal matrix and normalizes with einsum."""
     ratio = new / old
     return np.einsum("nk,n->nk", P @ np.diag(ratio), 1 / (P @ ratio))
 
 
 def change_shares__right_exact_fractions(P, old, new):
-    """Applies Bayes' rule in exact rational arithmetic."""
     rows = []
     for row in P.tolist():
         q = [

@@ -72,56 +72,46 @@ def test_what_the_prose_claims():
 
 
 def perplexity__wrong_unweighted(mean_losses, counts):
-    """Averages the batch means without their counts."""
     return np.exp(np.nanmean(mean_losses))
 
 
 def perplexity__wrong_nan_times_zero(mean_losses, counts):
-    """Expects a weight of 0 to remove a nan."""
     return np.exp(np.average(mean_losses, weights=counts))
 
 
 def perplexity__wrong_mean_of_perplexities(mean_losses, counts):
-    """Takes a weighted mean of the batches' perplexities."""
     real = counts > 0
     return np.average(np.exp(mean_losses[real]), weights=counts[real])
 
 
 def perplexity__wrong_base_two(mean_losses, counts):
-    """Raises 2 to a loss that is in nats."""
     return 2 ** (np.nansum(mean_losses * counts) / counts.sum())
 
 
 def perplexity__wrong_exp_before_root(mean_losses, counts):
-    """Exponentiates the total loss before taking the root, which overflows."""
     return np.exp(np.nansum(mean_losses * counts)) ** (1 / counts.sum())
 
 
 def perplexity__wrong_zeroes_nan_in_place(mean_losses, counts):
-    """Replaces nan by 0 in the caller's array."""
     mean_losses[counts == 0] = 0
     return np.exp(mean_losses @ counts / counts.sum())
 
 
 def perplexity__wrong_drops_zero_losses(mean_losses, counts):
-    """Filters on loss > 0, which also drops perfectly predicted batches."""
     real = mean_losses > 0
     return np.exp(np.sum(mean_losses[real] * counts[real]) / counts[real].sum())
 
 
 def perplexity__wrong_mismatched_means(mean_losses, counts):
-    """Divides a nanmean of totals by a mean count that includes empty batches."""
     return np.exp(np.nanmean(mean_losses * counts) / np.mean(counts))
 
 
 def perplexity__right_geometric_mean(mean_losses, counts):
-    """Multiplies the batch perplexities, each raised to its share of tokens."""
     real = counts > 0
     return np.prod(np.exp(mean_losses[real]) ** (counts[real] / counts.sum()))
 
 
 def perplexity__right_running_mean(mean_losses, counts):
-    """Keeps a running mean of the loss in Python floats."""
     mean, seen = 0.0, 0
     for loss, n in zip(mean_losses.tolist(), counts.tolist()):
         if n:
@@ -131,41 +121,34 @@ def perplexity__right_running_mean(mean_losses, counts):
 
 
 def perplexity__right_masked_bits(mean_losses, counts):
-    """Averages a masked array in bits and raises 2 to it."""
     bits = np.ma.masked_invalid(mean_losses) / np.log(2)
     return float(np.exp2(np.ma.average(bits, weights=counts)))
 
 
 def next_token_loss__wrong_no_shift(scores, tokens, pad):
-    """Ignores padding but rates each token with its own position's scores."""
     return su.cross_entropy(scores.reshape(-1, scores.shape[2]), tokens.ravel(), ignore_index=pad)
 
 
 def next_token_loss__wrong_counts_padding(scores, tokens, pad):
-    """Shifts but keeps padding among the targets."""
     return su.cross_entropy(scores[:, :-1].reshape(-1, scores.shape[2]), tokens[:, 1:].ravel())
 
 
 def next_token_loss__wrong_masks_inputs(scores, tokens, pad):
-    """Masks on the current token instead of the next."""
     keep = tokens[:, :-1] != pad
     return su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep])
 
 
 def next_token_loss__right_masks_both(scores, tokens, pad):
-    """Drops each pair that has a pad on either side."""
     keep = (tokens[:, :-1] != pad) & (tokens[:, 1:] != pad)
     return su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep])
 
 
 def next_token_loss__wrong_shift_after_flatten(scores, tokens, pad):
-    """Shifts after flattening, so one sequence predicts the start of the next."""
     flat = scores.reshape(-1, scores.shape[2])
     return su.cross_entropy(flat[:-1], tokens.ravel()[1:], ignore_index=pad)
 
 
 def next_token_loss__wrong_mean_of_sequences(scores, tokens, pad):
-    """Averages each sequence first, so short sequences count too much."""
     rows = [
         su.cross_entropy(s[:-1], t[1:], ignore_index=pad)
         for s, t in zip(scores, tokens)
@@ -175,42 +158,36 @@ def next_token_loss__wrong_mean_of_sequences(scores, tokens, pad):
 
 
 def next_token_loss__wrong_pad_removed_from_softmax(scores, tokens, pad):
-    """Also removes the pad token from the softmax's denominator."""
     keep = tokens[:, 1:] != pad
     y = tokens[:, 1:][keep]
     return su.cross_entropy(np.delete(scores[:, :-1][keep], pad, axis=1), y - (y > pad))
 
 
 def next_token_loss__wrong_unshifted_count(scores, tokens, pad):
-    """Divides by all real tokens, including the first of each sequence."""
     keep = tokens[:, 1:] != pad
     total = su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep], reduction="sum")
     return total / np.sum(tokens != pad)
 
 
-def next_token_loss__wrong_zero_class_weight(scores, tokens, pad):
-    """Gives the pad class a weight of 0, but lets a pad predict the first token."""
+def next_token_loss__wrong_predicts_from_pad_by_class_weight(scores, tokens, pad):
     V = scores.shape[2]
     weight = (np.arange(V) != pad).astype(float)
     return su.cross_entropy(scores[:, :-1].reshape(-1, V), tokens[:, 1:].ravel(), weight=weight)
 
 
-def next_token_loss__wrong_roll_and_pad(scores, tokens, pad):
-    """Rolls the tokens left, but lets a pad predict the first token."""
+def next_token_loss__wrong_predicts_from_pad_by_rolling(scores, tokens, pad):
     y = np.roll(tokens, -1, axis=1)
     y[:, -1] = pad
     return su.cross_entropy(np.concatenate(scores), y.ravel(), ignore_index=pad)
 
 
-def next_token_loss__wrong_relative_logaddexp(scores, tokens, pad):
-    """Reduces the scores with logaddexp, but lets a pad predict the first token."""
+def next_token_loss__wrong_predicts_from_pad_by_logaddexp(scores, tokens, pad):
     b, t = np.nonzero(tokens[:, 1:] != pad)
     gaps = scores[b, t] - scores[b, t, tokens[b, t + 1]][:, None]
     return np.logaddexp.reduce(gaps, axis=1).mean()
 
 
 def next_token_loss__right_strips_each_text(scores, tokens, pad):
-    """Strips the padding from each text, shifts it, and pools the losses."""
     losses = []
     for s, t in zip(scores, tokens):
         s, t = s[t != pad], t[t != pad]
@@ -219,13 +196,11 @@ def next_token_loss__right_strips_each_text(scores, tokens, pad):
 
 
 def next_token_loss__right_ignores_targets_after_pad(scores, tokens, pad):
-    """Turns each target that follows a pad into a pad, and ignores those."""
     y = np.where(tokens[:, :-1] == pad, pad, tokens[:, 1:])
     return su.cross_entropy(scores[:, :-1].reshape(y.size, -1), y.ravel(), ignore_index=pad)
 
 
 def next_token_loss__right_weighted_gather(scores, tokens, pad):
-    """Gathers log probabilities in NumPy alone and weights the real pairs by 1."""
     real = tokens != pad
     shifted = scores - scores.max(axis=2, keepdims=True)
     log_p = shifted - np.log(np.exp(shifted).sum(axis=2, keepdims=True))
@@ -234,14 +209,12 @@ def next_token_loss__right_weighted_gather(scores, tokens, pad):
 
 
 def next_token_loss__wrong_assumes_right_padding(scores, tokens, pad):
-    """Counts each text's real tokens and assumes that they come first."""
     lengths = np.sum(tokens != pad, axis=1)
     keep = np.arange(1, tokens.shape[1]) < lengths[:, None]
     return su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep])
 
 
 def next_token_loss__wrong_divides_by_real_targets(scores, tokens, pad):
-    """Sums the right pairs but divides by the real targets, including first tokens."""
     real = tokens != pad
     keep = real[:, :-1] & real[:, 1:]
     total = su.cross_entropy(scores[:, :-1][keep], tokens[:, 1:][keep], reduction="sum")
@@ -249,61 +222,51 @@ def next_token_loss__wrong_divides_by_real_targets(scores, tokens, pad):
 
 
 def distillation_loss__wrong_reversed_kl(student, teacher, T):
-    """Computes KL(p || q)."""
     lp, lq = su.log_softmax(student / T), su.log_softmax(teacher / T)
     return T**2 * np.sum(np.exp(lp) * (lp - lq), axis=1).mean()
 
 
 def distillation_loss__wrong_cross_entropy(student, teacher, T):
-    """Returns the cross-entropy without subtracting the teacher's entropy."""
     return T**2 * su.cross_entropy(student / T, su.softmax(teacher / T))
 
 
 def distillation_loss__wrong_single_t(student, teacher, T):
-    """Scales by T rather than T squared."""
     lp, lq = su.log_softmax(student / T), su.log_softmax(teacher / T)
     return T * np.sum(np.exp(lq) * (lq - lp), axis=1).mean()
 
 
 def distillation_loss__wrong_student_not_softened(student, teacher, T):
-    """Applies the temperature to the teacher only."""
     lp, lq = su.log_softmax(student), su.log_softmax(teacher / T)
     return T**2 * np.sum(np.exp(lq) * (lq - lp), axis=1).mean()
 
 
 def distillation_loss__wrong_mean_over_entries(student, teacher, T):
-    """Averages over classes as well as examples."""
     lp, lq = su.log_softmax(student / T), su.log_softmax(teacher / T)
     return T**2 * np.mean(np.exp(lq) * (lq - lp))
 
 
 def distillation_loss__wrong_log_of_teacher(student, teacher, T):
-    """Takes log(q), giving nan when a teacher probability underflows."""
     q = su.softmax(teacher / T)
     return T**2 * np.sum(q * (np.log(q) - su.log_softmax(student / T)), axis=1).mean()
 
 
 def distillation_loss__wrong_epsilon_ratio(student, teacher, T):
-    """Adds 1e-12 to both probabilities, which caps the loss."""
     p, q = su.softmax(student / T), su.softmax(teacher / T)
     return T**2 * np.sum(q * np.log((q + 1e-12) / (p + 1e-12)), axis=1).mean()
 
 
 def distillation_loss__wrong_skips_zero_student(student, teacher, T):
-    """Drops the terms where the student's probability underflows to 0."""
     p, q = su.softmax(student / T), su.softmax(teacher / T)
     live = (p > 0) & (q > 0)
     return T**2 * np.sum(q[live] * (np.log(q[live]) - np.log(p[live]))) / len(q)
 
 
 def distillation_loss__right_two_cross_entropies(student, teacher, T):
-    """Subtracts the teacher's cross-entropy with itself from the student's."""
     q = su.softmax(teacher, temperature=T)
     return T * T * (su.cross_entropy(student / T, q) - su.cross_entropy(teacher / T, q))
 
 
 def distillation_loss__right_free_energy(student, teacher, T):
-    """Uses the expected score gap plus the difference of log normalizers."""
     s = (student - student.max(axis=1, keepdims=True)) / T
     t = (teacher - teacher.max(axis=1, keepdims=True)) / T
     gap = np.einsum("nk,nk->n", su.softmax(t), t - s)
@@ -311,7 +274,6 @@ def distillation_loss__right_free_energy(student, teacher, T):
 
 
 def distillation_loss__right_pairwise_gaps(student, teacher, T):
-    """Gets each log probability from all pairwise score gaps."""
     lp, lq = (
         -np.logaddexp.reduce((x[:, None, :] - x[:, :, None]) / T, axis=2)
         for x in (student, teacher)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-# From Okabe and Ito's palette, less the vermilion that marks a failure; its yellow is darkened.
+# From Okabe and Ito's palette, without the vermilion that marks a failure; its yellow is darkened.
 CLASSES = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#999933", "#000000"]
 MARKERS = "os^DvPX*<>"
 SOFTMAX = "#5D3A9B"  # softmax and its loss

@@ -47,13 +47,7 @@ class Explorer:
         self.live: Live | None = None
 
     def set(self, **settings: Any) -> None:
-        """Move some controls, each to the nearest value that it can take.
-
-        A live widget is redrawn.
-
-        Args:
-            **settings: New values, by the names in ``settings``. The other controls stay as
-                they are.
+        """Move the named controls, each to the nearest value that it can take, and redraw.
 
         Raises:
             KeyError: If no control has that name.
@@ -92,10 +86,7 @@ class Explorer:
         return self.live.box
 
     def close(self) -> None:
-        """Let go of the widgets, which ipywidgets would otherwise keep for ever.
-
-        The settings stay, and :attr:`widget` builds new widgets if asked.
-        """
+        """Let go of the widgets, which ipywidgets would keep for ever. The settings stay."""
         if self.live:
             self.live.close()
         self.live = None

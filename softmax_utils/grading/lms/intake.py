@@ -108,7 +108,7 @@ def _unpack(
 
 
 def _rename(course: Course, gradebook: Gradebook, assignment: str, old: str, new: str) -> None:
-    """Move one assignment's work, with its marks, to the id that the sheet shows to be right."""
+    """Move one assignment's work, with its grades, to the id that the sheet shows to be right."""
     grades.transfer(gradebook, assignment, old, new)
     for step in "submitted", "autograded", "feedback":
         if (folder := course.folder / step / old / assignment).exists():
