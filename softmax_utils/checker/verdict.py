@@ -15,9 +15,7 @@ ROUGHLY = Tolerance(1e-4, 1e-5)  # tells a wrong formula from a right one with a
 
 
 @dataclass(frozen=True)
-class Call:
-    """One call of an answer, beside what it should have returned."""
-
+class Call:  # of an answer, beside what it should have returned
     arguments: Case
     ordinary: bool
     expected: Any

@@ -74,7 +74,8 @@ def _is_worked_on(path: Path) -> bool:
         texts = ["".join(cell["source"]) for cell in cells]
         opened = [t.removeprefix(f"{FOLD}\n\n").removesuffix("\n\n</details>") for t in texts]
         unfolded = [o if t.startswith(FOLD) else t for t, o in zip(texts, opened, strict=True)]
-        is_edited = not any(path.parent.glob(f"{RECORDS}/*.{_edition(unfolded)}"))
+        editions = {file.suffix for file in path.parent.glob(f"{RECORDS}/{path.name[:2]}_*")}
+        is_edited = bool(editions) and f".{_edition(unfolded)}" not in editions
         # Version 0.1.0 handed out lessons with their outputs, and without folds.
         return is_edited or (unfolded != texts and any(c.get("execution_count") for c in cells))
     return False

@@ -62,7 +62,7 @@ def gradient_check(
     Args:
         function: Takes float64 weights and returns ``(loss, gradient)``.
         W: The weights to check at, of any shape and real dtype.
-        step: The first h to try, for a weight of size up to 1; it grows with larger weights.
+        step: The first h to try. It grows with weights above 1, and with a loss above 100.
         tolerance: The error allowed, relative to each slope, on top of the loss's rounding.
         entries: How many entries to check. A larger ``W`` is sampled at random, starting with the
             gradient's largest entry, and the last and the first, where the biases usually are.
@@ -91,6 +91,7 @@ def gradient_check(
     if length and _is_rounded(along, length, rounding):
         return _undecided(FEW_DIGITS)
 
+    longer = int(np.log10(max(1, abs(loss))) / 2)  # a large loss has coarse digits
     positions = np.r_[abs(gradient).argmax(), W.size - 1, 0, rng.permutation(W.size)[:entries]]
     chosen = sorted(list(dict.fromkeys(positions))[:entries])
     kinks, largest, blur = 0, 0.0, 0.0  # blur is how much of a slope the rounding could hide
@@ -98,7 +99,7 @@ def gradient_check(
         index, unit = tuple(map(int, np.unravel_index(position, W.shape))), np.zeros(W.shape)
         unit[index], claimed, earlier, earlier_gap = 1, gradient[index], np.nan, np.nan
         J = partial(_loss_at, function, W, unit)
-        for h in step * sizes[index] / 10.0 ** np.arange(6):
+        for h in step * sizes[index] * 10.0 ** np.arange(longer, -6, -1):
             left, right = (loss - J(-h)) / h, (J(h) - loss) / h
             measured, gap = (left + right) / 2, abs(right - left)
             miss, allowed = abs(claimed - measured), tolerance * abs(measured) + rounding / h
@@ -111,17 +112,16 @@ def gradient_check(
             largest, blur = max(largest, abs(left), abs(right)), max(blur, rounding / h)
         elif on_kink and miss <= gap / 2 + allowed:
             largest, kinks = max(largest, abs(left), abs(right)), kinks + 1
-        elif miss < RESOLUTION and abs(claimed - (J(0.1) - J(-0.1)) / 0.2) < miss / 2:
-            blur = np.inf  # a faint, rounded part of the loss shows only over a long step
-        elif is_steady or not np.isfinite(claimed):
-            says = f"the gradient says {claimed:.6g}, but the measured slope is {measured:.6g}"
-            return GradientCheck(False, f"Gradient check failed at entry {index}: {says}.", kinks)
         else:
+            far = (J(0.1) - J(-0.1)) / 0.2  # a rounded part of the loss may show only over this
+            is_rounded = abs(claimed - far) < miss / 10 or left == right == 0 != far
+            if (is_steady and not is_rounded) or not np.isfinite(claimed):
+                says = f"the gradient says {claimed:.6g}, but the measured slope is {measured:.6g}"
+                message = f"Gradient check failed at entry {index}: {says}."
+                return GradientCheck(False, message, kinks)
             blur = np.inf
-    if blur > RESOLUTION * largest and (
-        loss or gradient.any()
-    ):  # all 0 is a loss that is satisfied
-        return _undecided(FEW_DIGITS)
+    if blur > RESOLUTION * largest and (loss or gradient.any()):  # a satisfied hinge is all 0
+        return _undecided(f"for slopes so small, {FEW_DIGITS}. Or try other weights")
     count = f"{len(chosen)} of {W.size:,}" if len(chosen) < W.size else W.size
     note = f", {kinks} of them at a kink" if kinks else ""
     return GradientCheck(True, f"Gradient check passed: {count} entries agree{note}.", kinks)

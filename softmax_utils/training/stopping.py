@@ -22,7 +22,7 @@ def best_epoch(
     shuffled = labels[order]
     by_class = (order[shuffled == k] for k in range(labels.max() + 1))
     held = np.sort(np.concatenate([rows[: len(rows) // 5] for rows in by_class]))
-    if len(held) < 2:
+    if len(set(labels[held])) < 2:  # on one class alone, a constant answer does best
         return trial.keywords["epochs"]
     kept, losses = np.delete(np.arange(len(labels)), held), []
     # One mistyped row can have any loss at all. So none counts as worse than a probability N times

@@ -144,7 +144,7 @@ def test_a_released_course_folder_keeps_its_scores_and_goes_on(old_course, tmp_p
     assert grades(course)["absent"]["score"] == "40.0"
     for name, points in (
         ("2_gradients", "40.0"),
-        ("3_classifier", "38.0" if in_the_clone else "32.0"),
+        ("3_classifier", "38.0" if in_the_clone else "31.0"),
     ):
         hand_in(course, "absent", filled_in(old_course, name), name)
         softmax_grade(course, "run", name)

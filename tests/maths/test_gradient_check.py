@@ -107,7 +107,7 @@ def test_no_verdict_is_wrong_whatever_the_rounding(dtype, fewest):
         lambda w: np.float32(1e8) + np.float32(w @ w),
         lambda w: np.float16(w @ w),
         lambda w: np.float32(w @ w),
-        lambda w: 1e13 + w @ w,
+        lambda w: 1e18 + w @ w,
         lambda w: w @ w + rng.normal(0, 0.1),
     ],
 )
@@ -173,3 +173,14 @@ def test_what_a_failure_or_a_doubt_says():
     failure = gradient_check(lambda w: (w @ w, 2 * w * [1, 0.5]), [1, 3])
     assert failure.message.endswith("(1,): the gradient says 3, but the measured slope is 6.")
     assert "the loss is nan" in gradient_check(lambda w: (nan, w), [1]).message
+
+
+def test_a_large_loss_hides_neither_a_small_error_nor_a_rounded_part():
+    def objective(w, sign=1):
+        return 1e7 + 1e3 * w[0] + 1e-3 * w[1] ** 2, [1e3, sign * 2e-3 * w[1]]
+
+    assert gradient_check(objective, [1, 1]) and not gradient_check(
+        lambda w: objective(w, -1), [1, 1]
+    )
+    result = gradient_check(lambda w: (1e5 + float(np.float32(w[0]) ** 2), 2 * w), [0.7])
+    assert result.passed or not result.conclusive

@@ -255,6 +255,12 @@ def test_a_typo_does_not_stop_a_network_from_learning(row, column):
     assert train(X, y, hidden=32).score(X, y) > 0.96
 
 
+def test_rows_of_one_class_do_not_choose_the_epoch():
+    X, y = datasets.load_breast_cancer(return_X_y=True)
+    few = np.r_[np.flatnonzero(y == 0)[:4], np.flatnonzero(y == 1)[:11]]
+    assert len(train(X[few], y[few], hidden=32).history["loss"]) == 1000
+
+
 def test_one_wild_row_does_not_choose_the_epoch():
     labels = np.repeat([0, 1], [450, 50])
 
