@@ -114,7 +114,7 @@ def gradient_check(
             largest, kinks = max(largest, abs(left), abs(right)), kinks + 1
         else:
             far = (J(0.1) - J(-0.1)) / 0.2  # a rounded part of the loss may show only over this
-            is_rounded = abs(claimed - far) < miss / 10 or left == right == 0 != far
+            is_rounded = abs(claimed - far) < min(miss / 2, RESOLUTION) or left == right == 0 != far
             if (is_steady and not is_rounded) or not np.isfinite(claimed):
                 says = f"the gradient says {claimed:.6g}, but the measured slope is {measured:.6g}"
                 message = f"Gradient check failed at entry {index}: {says}."
