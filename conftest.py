@@ -18,6 +18,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         needs_site = "site" in getattr(item, "fixturenames", [])
         item.add_marker(pytest.mark.xdist_group("site" if needs_site else item.path.stem))
+        if item.path.name.startswith("11_"):  # it needs PyTorch, and downloads GPT-2
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

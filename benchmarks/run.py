@@ -3,7 +3,7 @@
 import argparse
 import importlib
 
-SUITES = ["functions", "training", "tables", "scaling", "sliders", "checks", "grading"]
+SUITES = ["functions", "sampling", "training", "tables", "scaling", "sliders", "checks", "grading"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

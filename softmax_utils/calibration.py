@@ -5,13 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .maths.inputs import (
-    as_class_columns,
-    as_count,
-    as_labels,
-    check_probabilities,
-    check_same_order,
-)
+from .maths.inputs import IGNORED, as_count, as_rows, check_probabilities
 
 
 class Reliability(NamedTuple):
@@ -35,13 +29,16 @@ class Reliability(NamedTuple):
         return float(self.share @ abs(self.accuracy - self.confidence))
 
 
-def reliability(probabilities: ArrayLike, labels: ArrayLike, bins: int = 10) -> Reliability:
+def reliability(
+    probabilities: ArrayLike, labels: ArrayLike, bins: int = 10, *, ignore_index: int | None = None
+) -> Reliability:
     """Sort predictions into equal-width bins by their largest probability.
 
     Args:
-        probabilities: Shape (N, K). Each row sums to 1.
-        labels: The true classes, from 0 to K - 1, shape (N,).
+        probabilities: Shape (..., K), such as (N, K) or (batch, time, K). Each row sums to 1.
+        labels: The true classes, from 0 to K - 1, shape (...).
         bins: How many bins to cut the range from 0 to 1 into.
+        ignore_index: A label that marks padding, whose rows are left out. By default there is none.
 
     Returns:
         A :class:`Reliability`, which leaves out the empty bins.
@@ -50,15 +47,16 @@ def reliability(probabilities: ArrayLike, labels: ArrayLike, bins: int = 10) -> 
         >>> round(reliability([[0.9, 0.1], [0.9, 0.1]], [0, 1]).error, 3)
         0.4
     """
-    P = as_class_columns(probabilities, "probabilities")
-    check_same_order(probabilities, labels)
-    check_probabilities(P, "probabilities")
-    if not len(P):
-        raise ValueError("there must be at least one example")
-    confidence, correct = P.max(axis=1), P.argmax(axis=1) == as_labels(labels, *P.shape)
+    P, y, _ = as_rows(probabilities, labels, ignore_index)
+    if y.ndim > 1:
+        raise ValueError("labels must be class numbers, but are shaped like the probabilities")
+    check_probabilities(P, "probabilities", skipped=y == IGNORED)
+    if not (real := y != IGNORED).any():
+        raise ValueError("there must be at least one example that is not padding")
+    confidence, correct = P.max(axis=1)[real], (P.argmax(axis=1) == y)[real]
     confidence = confidence.astype(np.promote_types(P.dtype, "f4"))  # float16 would misplace some
     index = np.minimum((confidence * as_count(bins, "bins")).astype(int), bins - 1)
     counts = np.bincount(index)
     used = counts > 0
     means = (np.bincount(index, values)[used] / counts[used] for values in (confidence, correct))
-    return Reliability(next(means), next(means), counts[used] / len(P))
+    return Reliability(next(means), next(means), counts[used] / len(correct))

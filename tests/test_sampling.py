@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from softmax_utils import softmax
 from softmax_utils.sampling import filtered
 
 
@@ -54,3 +55,25 @@ def test_temperature_comes_first_then_top_k_then_top_p(options, kept):
 def test_each_row_has_its_own_cut_and_ties_go_to_the_first():
     P = filtered([[9] + [0] * 99, [0] * 100], top_p=0.5)
     assert [np.flatnonzero(p).tolist() for p in P] == [[0], list(range(50))]
+
+
+@pytest.mark.parametrize("temperature", [0, 0.7, np.inf])
+@pytest.mark.parametrize("shape", [(40, 9), (2, 3, 70), (9, 40_000)])
+def test_it_keeps_what_a_stable_ranking_keeps(shape, temperature):
+    rng = np.random.default_rng(0)
+    F = rng.choice([-np.inf, -1, 0, 1, 2], shape) + rng.integers(0, 2, shape) * rng.random(shape)
+    F[..., 0] = 0
+    order = np.argsort(-F, axis=-1, kind="stable")
+    rank = order.argsort(axis=-1)
+    for k, share in (4, 1), (shape[-1], 0.7), (7, 0.5):
+        P = softmax(F, temperature=temperature, where=rank < k)
+        short = np.take_along_axis(P, order, -1).cumsum(axis=-1) < share - 1e-12
+        keep = (rank < k) & ((rank <= short.sum(axis=-1, keepdims=True)) | (share == 1))
+        expected = softmax(F, temperature=temperature, where=keep)
+        assert_allclose(filtered(F, temperature, k, share), expected)
+
+
+def test_a_row_with_no_candidate_is_named():
+    for options in {"top_k": 1}, {"top_p": 0.5}:
+        with pytest.raises(ValueError, match="row 1 has no probabilities"):
+            filtered([[1, 2], [-np.inf, -np.inf]], **options)

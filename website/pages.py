@@ -17,11 +17,12 @@ PROGRESS = re.compile(r"progress\((\d+)\)")
 FOLD = '<details class="answer"><summary><b>Made your prediction? Open the answer.</b></summary>'
 OPENING = """
 :::{{container}} on-this-page
-The sliders and the exercises work on this page. To change the rest of the code too,
+{live}
 {{download}}`download this lesson's notebook </downloads/{file}>` and
 [run it in JupyterLab](../get.md).
 :::
 """
+LIVE = "The sliders and any exercises work on this page. To change the rest of the code too,"
 IN_THE_EDITORS = """
 :::{container} on-this-page
 Each editor has `np` and `su`, but not SciPy or the lesson's other names. To try your own input,
@@ -50,7 +51,10 @@ def page(notebook: NotebookNode, file: str) -> NotebookNode:
     for is_answer, run_of_parts in groupby(parts, key=lambda part: part[0]):
         own = [cell for _, cell in run_of_parts]
         cells += [_html(FOLD), *own, _html("</details>")] if is_answer else own
-    cells[0].source += "\n" + OPENING.format(file=file)
+    is_live = any("explorers." in cell.source for cell in notebook.cells)
+    cells[0].source += "\n" + OPENING.format(
+        file=file, live=LIVE if is_live else "To run this lesson,"
+    )
     return nbformat.from_dict(notebook | {"cells": cells})
 
 

@@ -50,7 +50,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install uv && uv run --group docs scripts/build_site.py --check-links
+      - run: python -m pip install uv && uv run --group docs --extra torch scripts/build_site.py --check-links
 
   # In the repository's Settings > Pages, set Source to "GitHub Actions".
   pages:

@@ -60,8 +60,10 @@ def lesson_in_progress(folder: Path) -> Path:
     """
     lessons = {int(path.name[:2]): folder / path.name for path in NOTEBOOKS.glob("[0-9]*.ipynb")}
     copies = {n: list(filter(_is_worked_on, folder.glob(f"{n:02}_*.ipynb"))) for n in lessons}
-    states = {n: {record.read(e.name, folder / RECORDS) for e in LESSONS[n]} for n in lessons}
-    begun = [n for n in sorted(lessons) if copies[n] or states[n] != {record.UNTRIED}]
+    states = {
+        n: {record.read(e.name, folder / RECORDS) for e in LESSONS.get(n, [])} for n in lessons
+    }
+    begun = [n for n in sorted(lessons) if copies[n] or states[n] - {record.UNTRIED}]
     unfinished = (n for n in begun if n + 1 not in begun and states[n] != {record.PASSED})
     number = next(unfinished, min(max(begun, default=0) + 1, max(lessons)))
     return max(copies[number], key=os.path.getmtime, default=lessons[number])

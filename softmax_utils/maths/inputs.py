@@ -17,6 +17,9 @@ def as_array(values: Any, name: str) -> np.ndarray:
         raise TypeError(f"{name} is a masked array; fill or drop its masked entries first")
     if hasattr(values, "toarray"):
         raise TypeError(f"{name} is a sparse matrix; make it dense with .toarray()")
+    if hasattr(values, "detach"):  # a PyTorch tensor; NumPy has no bfloat16, which float32 holds
+        values = values.detach().cpu()
+        values = values.float() if "bfloat16" in str(values.dtype) else values
     return np.asarray(values)
 
 
@@ -35,23 +38,27 @@ def as_numbers(values: ArrayLike, name: str) -> np.ndarray:
     raise TypeError(f"{name} must hold real numbers, but holds {kind or array.dtype}")
 
 
-def as_scores(values: ArrayLike, where: ArrayLike | None = None) -> np.ndarray:
-    """Floats keep their type, and the rest become float64. Entries not in `where` become -inf."""
+def as_scores(values: ArrayLike) -> np.ndarray:
+    """Floats keep their type, and the rest become float64."""
     is_plain = type(values) is np.ndarray and values.dtype.kind == "f"  # so needs no checks
     scores = np.asarray(values) if is_plain else as_numbers(values, "scores")
-    if scores.dtype.kind != "f":
-        scores = scores.astype(np.float64)
+    return scores if scores.dtype.kind == "f" else scores.astype(np.float64)
+
+
+def as_masked_scores(values: ArrayLike, where: ArrayLike | None) -> tuple[np.ndarray, Any]:
+    """The scores with -inf wherever they are masked, and the mask as booleans or None."""
+    scores = as_scores(values)
     if where is None:
-        return scores
-    for one, other in zip(
-        _axes(values)[::-1], _axes(where)[::-1], strict=False
-    ):  # as it broadcasts
-        check_same_index(one, other, "index")
+        return scores, None
+    for one, other in zip(_axes(values)[::-1], _axes(where)[::-1], strict=False):
+        check_same_index(one, other, "index")  # paired from the last axis, as broadcasting does
     keep = as_array(where, "where")
+    if keep.dtype.kind in "iu" and np.isin(keep, (0, 1)).all():  # as a tokenizer gives
+        keep = keep.astype(bool)
     if keep.dtype != bool:
-        raise TypeError(f"where must hold booleans (True to keep), but holds {keep.dtype}")
+        raise TypeError(f"where must hold booleans, or only the integers 0 and 1; got {keep.dtype}")
     try:
-        return np.where(np.broadcast_to(keep, scores.shape), scores, -np.inf)
+        return np.where(np.broadcast_to(keep, scores.shape), scores, -np.inf), keep
     except ValueError:
         raise ValueError(f"where has shape {keep.shape}, but the scores {scores.shape}") from None
 
@@ -151,12 +158,15 @@ def as_labels(
     return labels.astype(np.intp, copy=False)
 
 
-def check_probabilities(P: np.ndarray, name: str) -> None:
-    """Each row must be a distribution, up to the rounding of its type."""
-    if (negative := (P < 0).any(axis=1)).any():
+def check_probabilities(P: np.ndarray, name: str, skipped: Any = False) -> None:
+    """Each row that is not `skipped` must be a distribution, up to the rounding of its type."""
+    # Each entry is rounded once, and each addition in softmax's sum can lose half an epsilon more.
+    stored, summed = (4e-3 if P.dtype == np.float16 else 1e-5), np.result_type(P, np.float32)
+    allowed = stored + P.shape[1] * np.finfo(summed).eps / 2
+    if (negative := (P < 0).any(axis=1) & np.logical_not(skipped)).any():
         raise ValueError(f"{name} in row {negative.argmax()} are negative")
     totals = P.sum(axis=1, dtype=np.float64)
-    if not (close := abs(totals - 1) <= (4e-3 if P.dtype == np.float16 else 1e-5)).all():
+    if not (close := (abs(totals - 1) <= allowed) | skipped).all():
         row = close.argmin()
         raise ValueError(f"{name} in row {row} sum to {totals[row]:.6g}, not 1")
 

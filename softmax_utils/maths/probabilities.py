@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .blocks import Axis, RowError, map_rows
-from .inputs import as_scores, as_setting
+from .inputs import as_masked_scores, as_setting
 
 
 def softmax(
@@ -28,7 +28,7 @@ def softmax(
             ``+inf`` share all the probability, and a NaN makes its own row NaN.
         axis: The axis that runs over the classes; a tuple for several, or None for all.
         temperature: T, at least 0. At 0 the largest scores share all the probability.
-        where: Booleans that broadcast to ``x``. Entries marked False get probability 0.
+        where: Booleans, or 0s and 1s, that broadcast to ``x``. False entries get probability 0.
             By default every entry counts.
 
     Returns:
@@ -42,15 +42,16 @@ def softmax(
         array([0.5, 0.5, 0. ])
     """
     T = as_setting(temperature, "temperature", np.inf)
+    F, keep = as_masked_scores(x, where)
+    P = map_rows(lambda rows: softmax_of_rows(rows, T), F, axis)
+    return P if keep is None else np.where(keep, P, 0)  # even beside a NaN
 
-    def of_rows(F: np.ndarray) -> np.ndarray:
-        shifted = shift(F, T)
-        terms = np.exp(shifted, out=shifted)
-        terms /= terms.sum(axis=1, keepdims=True)
-        return terms
 
-    P = map_rows(of_rows, as_scores(x, where), axis)
-    return P if where is None else np.where(where, P, 0)  # even beside a NaN
+def softmax_of_rows(F: np.ndarray, T: float) -> np.ndarray:
+    shifted = shift(F, T)
+    terms = np.exp(shifted, out=shifted)
+    terms /= terms.sum(axis=1, keepdims=True)
+    return terms
 
 
 def log_softmax(
@@ -71,7 +72,7 @@ def log_softmax(
         x: Scores of any shape. Floats keep their dtype; integers give float64.
         axis: The axis that runs over the classes; a tuple for several, or None for all.
         temperature: T, at least 0. At 0 the largest scores share all the probability.
-        where: Booleans that broadcast to ``x``. Entries marked False give ``-inf``.
+        where: Booleans, or 0s and 1s, that broadcast to ``x``. False entries give ``-inf``.
             By default every entry counts.
 
     Returns:
@@ -91,8 +92,9 @@ def log_softmax(
         shifted -= np.log1p(sum_of_others(shifted))
         return shifted
 
-    log_P = map_rows(of_rows, as_scores(x, where), axis)
-    return log_P if where is None else np.where(where, log_P, -np.inf)
+    F, keep = as_masked_scores(x, where)
+    log_P = map_rows(of_rows, F, axis)
+    return log_P if keep is None else np.where(keep, log_P, -np.inf)
 
 
 def logsumexp(
@@ -105,7 +107,7 @@ def logsumexp(
     Args:
         x: Scores of any shape. Floats keep their dtype; integers give float64.
         axis: The axis to sum over; a tuple for several, or None for all.
-        where: Booleans that broadcast to ``x``. Entries marked False are left out.
+        where: Booleans, or 0s and 1s, that broadcast to ``x``. False entries are left out.
             By default every entry counts.
         keepdims: Keep the summed axes, with length 1.
 
@@ -122,7 +124,7 @@ def logsumexp(
         top = F.max(axis=1, keepdims=True, initial=-np.inf)
         return np.where(np.isinf(top), top, top + np.log1p(sum_of_others(F - top)))
 
-    result = map_rows(of_rows, as_scores(x, where), axis)
+    result = map_rows(of_rows, as_masked_scores(x, where)[0], axis)
     return (
         result if keepdims else result.squeeze(tuple(axis) if isinstance(axis, Iterable) else axis)
     )[()]

@@ -18,7 +18,7 @@ nn, F, gradcheck = torch.nn, torch.nn.functional, torch.autograd.gradcheck
 
 DOCS = ROOT / "docs"
 PAGE = (DOCS / "troubleshooting.md").read_text(encoding="utf-8")
-CHECKS, TRAINING_RUN = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+(CHECKS,) = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 ROWS = [
     [cell.strip() for cell in line.strip("|").split("|")]
     for line in PAGE.splitlines()
@@ -116,17 +116,6 @@ def test_every_link_leads_to_a_heading():
     links = LINK.findall(PAGE)
     assert len(links) == PAGE.count("](../notebooks") >= len(ROWS)
     assert [f"{path}#{slug}" for path, slug in links if slug not in slugs(DOCS / path)] == []
-
-
-def test_the_training_run_matches_lesson_06(sample):
-    lesson = su.train(*sample.train, epochs=8, step_size=4, reg=0.01)
-    target = np.mean(lesson.predict(sample.validation.X) == sample.validation.y)
-    names = run(TRAINING_RUN)
-    accuracy = np.mean(names["scores"].argmax(dim=1).numpy() == sample.validation.y)
-    assert names["accuracy"] == accuracy >= target - 0.01
-    stated = int(re.search(r"about (\d+)% right", PAGE)[1]) / 100
-    assert [accuracy, target] == approx([stated, stated], abs=0.01)
-    assert "data.test" not in TRAINING_RUN
 
 
 # Stop at the first bad operation

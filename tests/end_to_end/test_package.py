@@ -43,6 +43,10 @@ def test_the_wheel_runs_every_lesson_on_the_lowest_versions(tmp_path):
     assert sorted(path.name for path in folder.glob("*.ipynb")) == [path.name for path in lessons]
     for lesson in lessons:  # with their stored outputs, for nbval to compare
         shutil.copy(lesson, folder)
+    (needs_pytorch,) = folder.glob("11*")
+    said = subprocess.run([programs / "jupyter-execute", needs_pytorch], capture_output=True).stderr
+    assert b"This lesson needs PyTorch and transformers" in said[-200:]
+    needs_pytorch.unlink()
     nbval = [
         "--nbval",
         "--nbval-current-env",

@@ -109,7 +109,7 @@ def test_a_lesson_hides_its_answers_offers_its_notebook_and_needs_no_script(site
         hidden = sum(len(cell.get("outputs", [])) for cell in answers)
         assert page.locator("details.answer:not([open]) .output").count() == hidden
         explorers = sum("explorers." in cell.source for cell in cells if cell.cell_type == "code")
-        assert page.locator(".explorer svg[role=img]:visible").count() == explorers > 0
+        assert page.locator(".explorer svg[role=img]:visible").count() == explorers
         link = page.get_by_role("link", name="this lesson").get_attribute("href")
     assert (SITE / "notebooks" / link).read_bytes() == learners_copy(lesson)
 

@@ -16,7 +16,7 @@ import pytest
 from tests import ROOT
 from tests.helpers.lessons import Run, code_of, execute
 
-LESSONS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))
+LESSONS = sorted(ROOT.glob("notebooks/[0-9]*.ipynb"))[:10]  # lesson 11 has cases of its own
 pytestmark = pytest.mark.slow
 
 

@@ -42,7 +42,9 @@ FIGURES = {
         {"0 mine|class 2": POINTS[:1], "0 feature 0|class 0": POINTS[1:2]},
     ),
 }
+EXPLORER_INPUTS = {"next_word": lambda: (su.datasets.gpt2().scores, su.datasets.gpt2().vocabulary)}
 FRAMES = [
+    ("next_word", {"prompt": 3}, "' man' 0.172"),
     ("scores_and_temperature", {}, "0.17 0.33 0.50 0.09 0.24 0.67 0.00 0.00 1.00"),
     ("scores_and_temperature", {"f0": -5}, "NaN NaN NaN 0.00 0.27 0.73"),
     ("scores_and_temperature", {"f0": 5, "f2": 5, "temperature": 0}, "0.42 0.50 0.00 0.50"),
@@ -57,6 +59,10 @@ EQUIVALENT = {
 def test_what_the_prose_claims():
     run = Run(1).to("softmax_steps")
     assert run.f[3] == 2 * run.f[0] and 7 < run.softmax(run.f)[3] / run.softmax(run.f)[0] < 8
+    f = run.to("real, prompt").real.scores[run.prompt]
+    assert 0.3 < np.sort(su.softmax(f))[-6:].sum() < 0.4
+    assert su.softmax(f, temperature=0.3).max() > 0.9
+    assert (len(f), run.real.vocabulary[f.argmax()]) == (50_257, " man")
     run.to("linear_classifier")
     assert_allclose((run.X @ run.W)[[0, 3]], [[2, -1, -1], [0, 0, 0]])
 

@@ -51,6 +51,11 @@ def test_what_the_prose_claims():
     assert np.isnan(said(offsets, offset=86)[2]) and said(offsets, offset=-105)[:3] == [0, 0.2, 0.8]
     assert said(gaps, gap=90)[1] == 0.2689 and said(gaps, gap=102)[1] == 0.2
     assert np.isnan(said(gaps, gap=20, dtype="float16")[1])
+    tops = run.to("tops = ").tops
+    assert 0.3 < np.mean(np.exp(tops) == 0) < 0.37 and tops.max() < 0
+    row = run.to("row = ").row
+    assert 24 < np.count_nonzero(np.exp(row)) < 72
+    assert run.plain_softmax(row).max() > 1.5 * su.softmax(row).max()
     assert run.to("lead += 1").lead == 17
     run.to("log_softmax_errors")
     assert run.errors["log1p"][run.leads < 700].max() < 1e-15

@@ -1,4 +1,5 @@
 import math
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
@@ -82,6 +83,20 @@ def test_reliability_bins():
     table = reliability([[1, 0], [0.62, 0.38], [0.34, 0.66], [0.05, 0.95]], [0, 0, 0, 1])
     assert_allclose(table, [[0.64, 0.975], [0.5, 1], [0.5, 0.5]])
     assert table.error == pytest.approx(0.0825)
+
+
+def test_reliability_takes_a_padded_batch_of_texts():
+    P = np.array([[[0.9, 0.1], [np.nan, -1]], [[0.9, 0.1], [0.3, 0.7]]])
+    table = reliability(P, [[0, -100], [1, 1]], ignore_index=-100)
+    assert_allclose(table, reliability(P.reshape(4, 2)[[0, 2, 3]], [0, 1, 1]))
+
+
+@pytest.mark.parametrize(
+    "dtype, K, allowed", [("f4", 50_257, True), ("f4", 10, False), ("f8", 50_257, False)]
+)
+def test_the_tolerance_for_a_sum_follows_the_type_and_the_classes(dtype, K, allowed):
+    with nullcontext() if allowed else pytest.raises(ValueError, match="sum to 1.0001"):
+        reliability(np.full((1, K), 1.0001 / K, dtype), [0])
 
 
 # Answers to the exercises, by a model that saw only the tasks.

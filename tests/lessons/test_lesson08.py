@@ -34,10 +34,14 @@ KEYS = np.array([[1.5, 0], [0, 1.5], [-1.5, 0], [0, -1.5]])
 ALPHABET = " abcdefghijklmnopqrstuvwxyz"
 TRIGRAMS = np.random.default_rng(0).normal(0, 2, (27, 27, 27))
 EXPLORER_INPUTS = {
+    "token_sampling": lambda: (su.datasets.gpt2().scores, su.datasets.gpt2().vocabulary),
     "attention": lambda: (KEYS, KEYS[::-1]),
     "sampling": lambda: (TRIGRAMS, ALPHABET, " s"),
 }
 FRAMES = [
+    ("token_sampling", {"prompt": 1, "top_p": 0.9}, "' be' 1.000"),
+    ("token_sampling", {"prompt": 1, "top_p": 0.9}, " 0 others 0.000"),
+    ("token_sampling", {"prompt": 2, "top_p": 0.9}, "2,635 others"),
     ("attention", {"length": 0}, "0.25 0.25 0.25 0.25"),
     ("attention", {"length": 8, "angle": 360}, "1.00 0.00 0.00 0.00"),
 ]
@@ -50,6 +54,9 @@ EQUIVALENT = {
 @pytest.mark.slow
 def test_what_the_prose_claims():
     run = Run(8).to("def online_attention")
+    assert run.real.attention.shape[:2] == (12, 12) and run.real.sentence[-1] == " tired"
+    assert np.diag(run.real.attention[4, 11], -1).min() > 0.99 and 0.7 < run.later[-1, 0] < 0.8
+    assert run.real.sentence.index(" cat") not in run.real.attention[6:, :, -1].argmax(axis=-1)
     queries, keys, values = np.random.default_rng(0).normal(size=(3, 9, 4)) * [
         [[300]],
         [[1]],

@@ -18,6 +18,7 @@ from tests.helpers.lessons import Run, said
 from tests.helpers.mutants import guarded
 
 FIGURES = {
+    "passage": (([" u", "v"], [1, 9]), {"0 | u": [1, 0], "0 |v": [2.5, 0]}),
     "token_losses": ((["uv", "w"], A), {"0 x=time y=batch|texts": "u 0.10 v 0.90 w 0.20 pad 0.80"}),
     "students": (
         (x, {"u": a, "v": b}, 0.4),
@@ -49,6 +50,10 @@ def test_what_the_prose_claims():
         alone = [run.padded_loss([name], "right") for name in names]
         whole = np.average(alone, weights=[len(name) + 1 for name in names])
         assert_allclose([run.padded_loss(names, side) for side in ("left", "right")], whole)
+    real = run.to("zlib.compress").real
+    ours, students = (losses.sum() / np.log(2) / len(run.text) for losses in real.losses.values())
+    first, second = real.losses["GPT-2"][np.array(real.passage) == " turn"]
+    assert first > 7 and second < 0.3 and round(4.6 / ours) == 5 and 1.1 < students / ours < 1.14
     labels = run.to("def chunked_loss").next_tokens[:9].copy()
     labels[:5] = -100
     assert_allclose(

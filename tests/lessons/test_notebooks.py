@@ -71,7 +71,7 @@ def test_no_assert_fails_without_saying_why(number):
     assert all(node.msg for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Assert))
 
 
-@pytest.mark.parametrize("number", LESSONS)
+@pytest.mark.parametrize("number", [*LESSONS, 11])
 def test_a_learners_copy_hides_each_predictions_answer(number):
     notebook = nbformat.reads(learners_copy(PATHS[number]), 4)
     nbformat.validate(notebook)

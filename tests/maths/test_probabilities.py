@@ -170,3 +170,10 @@ def test_axes_may_come_in_any_sequence(function):
     x = np.arange(24.0).reshape(2, 3, 4)
     for axes in [0, 1], range(2), np.arange(2):
         assert np.array_equal(function(x, axis=axes), function(x, axis=(0, 1)))
+
+
+def test_a_mask_may_be_zeros_and_ones_but_no_other_numbers():
+    assert softmax([1, 5, 1], where=[1, 0, 1]).tolist() == [0.5, 0, 0.5]
+    for other in [0, 2, 1], [0, 0, -np.inf]:
+        with pytest.raises(TypeError, match="where must hold"):
+            softmax([1, 5, 1], where=other)

@@ -1,3 +1,5 @@
+from collections.abc import Mapping, Sequence
+
 import numpy as np
 
 from ...drawing.marks import colours as c
@@ -6,6 +8,7 @@ from ...drawing.marks.kinds import DOTTED, Dots, Line, Mark, Panel, Shape, Text
 from ...drawing.sliders.controls import TEMPERATURES, Control, score_sliders
 from ...drawing.sliders.explorer import Explorer, Frame
 from ...maths.probabilities import softmax
+from ..shared.next_token import next_token
 
 TEMPERATURE = Control("Temperature", 1, TEMPERATURES)
 RULES, OUTPUTS = ["Shares of the sum", "Softmax", "Argmax"], (-0.6, 1.5)
@@ -40,6 +43,19 @@ def _three_rules(f0: float, f1: float, f2: float, temperature: float) -> Frame:
     outputs = shares, softmax(f, temperature=temperature), softmax(f, temperature=0)
     said = (f"{rule} {listed(values)}." for rule, values in zip(RULES, outputs, strict=True))
     return Frame([bars(values, OUTPUTS) for values in outputs], " ".join(said))
+
+
+def next_word(scores: Mapping[str, np.ndarray], vocabulary: Sequence[str]) -> Explorer:
+    """A language model's likeliest next words, by temperature.
+
+    Controls: the ``prompt``'s number, if there are several; ``temperature`` (0 to 3, at first 1).
+
+    Args:
+        scores: The next token's scores, (K,), by the text that comes before it.
+        vocabulary: The text of each of the K tokens.
+    """
+    cases = {f"Temperature {T}": {"temperature": T} for T in (1, 0.3)}
+    return next_token("The probabilities of a model's next word.", scores, vocabulary, {}, cases)
 
 
 def simplex() -> Explorer:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping, Sequence
 from functools import partial
 from textwrap import wrap
 
@@ -10,6 +11,7 @@ from ...drawing.sliders.controls import TEMPERATURES, Control, slider
 from ...drawing.sliders.explorer import Explorer, Frame
 from ...maths.probabilities import softmax
 from ...sampling import filtered
+from ..shared.next_token import next_token
 
 # An arrow along the real axis. Multiplying by a complex number of size 1 turns it.
 ARROW = np.array([0.02j, 0.9 + 0.02j, 0.9 + 0.1j, 1.2, 0.9 - 0.1j, 0.9 - 0.02j, -0.02j])
@@ -131,3 +133,26 @@ def _sample(
         [[*bars(kept, (0, 1.04), "", c.SOFTMAX), outline, *lines]],
         f"Characters kept: {np.count_nonzero(kept)}, the likeliest at {kept[0]:.2f}. Text: {text}.",
     )
+
+
+def token_sampling(scores: Mapping[str, np.ndarray], vocabulary: Sequence[str]) -> Explorer:
+    """What is left of a real vocabulary after temperature, top-k and top-p.
+
+    Controls: the ``prompt``'s number, if there are several; ``temperature`` (0 to 3, at first 1);
+    ``top_k`` (1 to K, at first K); ``top_p`` (0.05 to 1, at first 1).
+
+    Args:
+        scores: The next token's scores, (K,), by the text that comes before it.
+        vocabulary: The text of each of the K tokens.
+    """
+    K = len(vocabulary)
+    sizes = [k for k in (1, 2, 3, 5, 10, 20, 50, 100, 1000, 10_000) if k < K]
+    filters = {
+        "top_k": Control("Top-k", K, [*sizes, K], "whole numbers"),
+        "top_p": slider("Top-p", 1, 0.05, 1, 0.05),
+    }
+    cases = {
+        f"Prompt {n}, top-p 0.9": {"prompt": n, "top_p": 0.9} for n in range(len(scores))[-3:-1]
+    }
+    about = "The next token's probabilities, after filtering a whole vocabulary."
+    return next_token(about, scores, vocabulary, filters, cases or {"Top-p 0.9": {"top_p": 0.9}})

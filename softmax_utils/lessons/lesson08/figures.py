@@ -28,17 +28,21 @@ def score_scaling(
 
 
 def attention_maps(weights: Mapping[str, np.ndarray], words: Sequence[str]) -> Picture:
-    """One matrix of attention weights for each kind of mask.
+    """One matrix of attention weights for each mask or head.
 
     Args:
         weights: From 0 to 1, (queries, keys), by the panel's title.
         words: The word at each position. They name both the queries and the keys.
     """
-    picture, _ = s.panels("Attention weights under each mask; masked ones are zero.", len(weights))
+    alt = "Attention weights, with a row for each query and a column for each key."
+    picture, _ = s.panels(alt, len(weights), 2.9 if len(words) < 7 else 3.5)
     for ax, (title, values) in zip(picture.axes, weights.items(), strict=True):
         s.cells(
             ax, words, words, values, (0, 1), title=title, x="key", y=s.at_the_left(ax, "query")
         )
+        if len(words) >= 7:
+            for label in ax.get_xticklabels():
+                label.set(rotation=45, ha="right")
     return picture
 
 
