@@ -305,6 +305,8 @@ def lesson_functions():
     found = [exercise.solution for exercise in EXERCISES.values()]
     found += [su.softmax, su.log_softmax, su.cross_entropy, su.hinge, su.softmax_loss, su.svm_loss]
     for path in COURSE.parent.glob("*.ipynb"):
+        if path.name.startswith("11_"):  # its functions take tensors, and the tasks give arrays
+            continue
         names = {"np": np, "su": su}
         for cell in nbformat.read(path, 4).cells:
             for node in ast.parse(cell.source).body if cell.cell_type == "code" else []:
