@@ -11,6 +11,7 @@ dependencies:
   - pandas>=2.2.2
   - pillow>=10.1
   - pooch>=1.8
+  - scipy>=1.13
   - tqdm>=4.66
   # For the tests
   - hypothesis>=6.100
@@ -20,7 +21,6 @@ dependencies:
   - pytest>=8.2
   - pytest-xdist>=3.6
   - scikit-learn>=1.5
-  - scipy>=1.13
   - pip
   - pip:
       - --editable .

@@ -4,14 +4,13 @@ import argparse
 import os
 import shutil
 import sys
-import zipfile
 from pathlib import Path
 
 import nbformat
-from hatchling.builders.sdist import SdistBuilder
 from sphinx.cmd.build import build_main
 
 from softmax_utils import explorers
+from softmax_utils.grading import students_copy
 from softmax_utils.launcher.folder import learners_copy
 from website import markup, pages, runtime
 
@@ -35,11 +34,7 @@ def stage() -> None:
         page = pages.page(pages.run(lesson, STATIC), lesson.name)
         nbformat.write(page, STAGE / "notebooks" / lesson.name)
         (STAGE / "downloads" / lesson.name).write_bytes(learners_copy(lesson))
-    with zipfile.ZipFile(
-        STAGE / "downloads/softmax-tutorial.zip", "w", zipfile.ZIP_DEFLATED
-    ) as zip_:
-        for file in SdistBuilder(str(ROOT)).recurse_included_files():
-            zip_.write(file.path, f"softmax-tutorial/{file.relative_path}")
+    (STAGE / f"downloads/{students_copy.NAME}.zip").write_bytes(students_copy.as_zip())
 
 
 def sphinx(builder: str, target: Path, repository: str) -> int:

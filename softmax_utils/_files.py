@@ -5,8 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
-# A wheel carries the notebooks inside the package; a clone keeps them beside it.
-NOTEBOOKS = (PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent) / "notebooks"
+# A wheel carries the notebooks and the README inside the package; a clone keeps them beside it.
+PROJECT = PACKAGE / "project" if (PACKAGE / "project").is_dir() else PACKAGE.parent
+NOTEBOOKS = PROJECT / "notebooks"
 RECORDS = ".softmax-tutorial"  # in a learner's folder: the lessons handed out, and their progress
 
 

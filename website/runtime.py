@@ -50,9 +50,10 @@ def _numpy(folder: Path) -> Path:
 
 
 def _package(file: Path) -> Path:
-    """The package's code as it stands, without its data."""
+    """The package's code as it stands, without its data or the grading, which has an answer key."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for source in sorted(HERE.parent.glob("softmax_utils/**/*.py")):
-            archive.write(source, source.relative_to(HERE.parent))
+            if "grading" not in (name := source.relative_to(HERE.parent)).parts:
+                archive.write(source, name)
         archive.write(HERE / "in_browser.py", "in_browser.py")
     return file

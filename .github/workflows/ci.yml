@@ -37,6 +37,7 @@ jobs:
         with:
           python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # for bubblewrap
       - run: bash .ci/run
       - uses: actions/upload-pages-artifact@v4
         with:

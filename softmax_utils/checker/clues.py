@@ -85,7 +85,7 @@ def _relation(exercise: Exercise, calls: list[Call], part: int | None) -> Iterat
     elif always([1] * len(pairs), offset):
         yield f"It is always {abs(offset):.4g} too {'large' if offset > 0 else 'small'}."
     for position, name in enumerate(inspect.signature(exercise.solution).parameters):
-        for axis in range(min(np.ndim(call.arguments[position]) for call in calls)):
+        for axis in range(min(getattr(call.arguments[position], "ndim", 0) for call in calls)):
             sizes = [call.arguments[position].shape[axis] for call in calls]
             if always(sizes):
                 yield f"It is always {name}.shape[{axis}] times too large: a sum for a mean?"

@@ -7,7 +7,7 @@ import numpy as np
 
 from .clues import clues
 from .diagnosis import diagnose
-from .exercise import Exercise, Function
+from .exercise import Exercise, Function, Mistake
 from .judge import Kind, as_floats
 from .notes import GREEN, ORANGE, Result
 from .source import last_own_line
@@ -18,11 +18,12 @@ def explain(exercise: Exercise, answer: Function, verdict: Verdict) -> Result:
     names = list(inspect.signature(exercise.solution).parameters)
     listing = []
     if failure := verdict.failure:
-        lines = [f"not right yet. {_symptom(failure, names)}"]
+        lines = [f"not right yet. {symptom(failure, names)}"]
         if failure.outcome.error and (line := last_own_line(failure.outcome.error)):
             lines.append(f"It stopped at {line}")
-        lines += _causes(exercise, answer, verdict.calls, failure)
-        listing.append(f"The smallest input that shows it:\n{_table(failure, names)}")
+        found = diagnose(exercise, verdict.calls, failure)
+        lines += causes(found, exercise, answer, verdict.calls, failure)
+        listing.append(f"The smallest input that shows it:\n{table(failure, names)}")
     elif verdict.broken:
         rule, breach = verdict.broken
         lines = [
@@ -37,9 +38,16 @@ def explain(exercise: Exercise, answer: Function, verdict: Verdict) -> Result:
     return Result(prose, "\n\n".join(listing), GREEN if verdict.passed else ORANGE, verdict.passed)
 
 
-def _causes(exercise: Exercise, answer: Function, calls: list[Call], failure: Call) -> list[str]:
+def causes(
+    found: dict[Mistake, bool],
+    exercise: Exercise,
+    answer: Function,
+    calls: list[Call],
+    failure: Call,
+) -> list[str]:
+    """What the diagnosis `found` or, if that is nothing, a clue."""
     lines: list[str] = []
-    for mistake, is_sure in diagnose(exercise, calls, failure).items():
+    for mistake, is_sure in found.items():
         lesson, section = mistake.section.split(" ", 1)
         opening = "It also behaves like another." if lines else "This behaves like a known mistake."
         if not is_sure:
@@ -52,7 +60,7 @@ def _causes(exercise: Exercise, answer: Function, calls: list[Call], failure: Ca
     return lines
 
 
-def _symptom(failure: Call, names: list[str]) -> str:
+def symptom(failure: Call, names: list[str]) -> str:
     assert failure.fault
     (kind, part), outcome = failure.fault, failure.outcome
     match kind:
@@ -91,11 +99,11 @@ def _symptom(failure: Call, names: list[str]) -> str:
     return f"{subject} has the wrong value."
 
 
-def _table(failure: Call, names: list[str]) -> str:
+def table(failure: Call, names: list[str], digits: int = 6) -> str:
     rows = [*zip(names, failure.arguments, strict=True), ("expected", failure.expected)]
     if failure.outcome.error is None:
         rows.append(("yours", failure.outcome.value))
-    digits = 6 if failure.is_far_off else 12
+    digits = digits if failure.is_far_off else 12
     return "\n".join(f"{name:>12}  {_shown(value, digits)}" for name, value in rows)
 
 

@@ -9,11 +9,18 @@ from nbformat import NotebookNode
 
 HIDDEN = "### BEGIN HIDDEN TESTS"
 STUBS = {"", "YOUR ANSWER HERE"}
+SETUP = "setup"  # the first cell, which is worth nothing and carries any doubt about the whole file
+IN_DOUBT, FOR_THE_MARKER = BANNERS = "**In doubt:**", "**For the marker:**"
 
 
 def name_of(cell: NotebookNode) -> str:
     """Empty for a cell that a student added."""
     return str(_role(cell).get("grade_id", ""))
+
+
+def is_added(cell: NotebookNode) -> bool:
+    """By the student: it is not the instructor's, with or without a name, and not the grader's."""
+    return not (name_of(cell) or cell.metadata.get("given") or cell.source.startswith(BANNERS))
 
 
 def is_graded(cell: NotebookNode) -> bool:
@@ -42,6 +49,27 @@ def is_blank(cell: NotebookNode) -> bool:
 
 def is_skipped(cell: NotebookNode) -> bool:
     return "skip-execution" in cell.metadata.get("tags", [])
+
+
+def has_solution_markers(cell: NotebookNode) -> bool:
+    markers = r"### (BEGIN|END) (SOLUTION|HIDDEN TESTS)|\*\*Model answer\.\*\*"
+    return (is_answer(cell) or is_added(cell)) and bool(re.search(markers, cell.source))
+
+
+def definitions(function: str, cells: list[NotebookNode]) -> list[str]:
+    """Each cell's text from where it defines the function, unless that is a stub."""
+    found = (re.search(rf"(?ms)^def {function}\(.*", cell.source) for cell in cells)
+    return [match[0] for match in found if match and "NotImplementedError" not in match[0]]
+
+
+def literal(text: str) -> str:
+    """Markdown that shows this text as it is."""
+    return re.sub(r"([\\`*\[<&|$])", r"\\\1", " ".join(text.split()))
+
+
+def without_tags(markdown: str) -> str:
+    """ "<b" would open a tag in a reader's browser. "< b" is text, and the same in a formula."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
 
 
 def error_of(cell: NotebookNode) -> NotebookNode | None:

@@ -5,11 +5,17 @@ import os
 import re
 import sys
 import sysconfig
-from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
 
+from .._files import PACKAGE
 from .problem import Problem
+
+FLAGS = {
+    "--partial": "the zip has only some of the class; the rest have not withdrawn",
+    "--allow-older": "let the zip replace newer work",
+    "--accept-no-sandbox": "without bubblewrap, let students' code run as you, from now on",
+}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -25,6 +31,11 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--again", nargs="*", metavar="ID", help="grade these students, or all, even if unchanged"
     )
+    run.add_argument(
+        "--overwrite", nargs="*", metavar="ID", help="replace scores that were changed in the LMS"
+    )
+    for flag, meaning in FLAGS.items():
+        run.add_argument(flag, action="store_true", help=meaning)
     revise = commands.add_parser("revise", help="make the editions again from an edited source")
     revise.add_argument("assignment", metavar="ASSIGNMENT")
     return whole
@@ -32,10 +43,10 @@ def parser() -> argparse.ArgumentParser:
 
 def main() -> None:
     options = parser().parse_args()
-    if not find_spec("nbgrader"):
-        sys.exit(
-            'Grading needs nbgrader. In the course\'s source, run: pip install ".[instructor]"'
-        )
+    if not (PACKAGE / "grading/answer_key").is_dir():
+        sys.exit("This is the students' copy of the course. To grade, clone its repository.")
+    if not all(map(find_spec, ["nbgrader", "latex2mathml", "mdit_py_plugins"])):
+        sys.exit('Grading needs more libraries. In the clone, run: pip install ".[instructor]"')
     # nbgrader calls alembic by name, and the environment may not have been activated.
     os.environ["PATH"] = os.pathsep.join(
         [sysconfig.get_path("scripts"), os.environ.get("PATH", "")]
@@ -43,7 +54,7 @@ def main() -> None:
     try:
         lines = _new(options.folder) if options.command == "new" else _in_a_course(options)
     except Problem as problem:
-        sys.exit(f"{_printable(str(problem))}\nNothing was changed.")
+        sys.exit(f"{_printable(str(problem))}\n{problem.outcome}")
     except OSError as error:
         sys.exit(f"Cannot use {error.filename2 or error.filename}: {error.strerror}.")
     except KeyboardInterrupt:
@@ -52,21 +63,18 @@ def main() -> None:
 
 
 def _new(folder: Path) -> list[str]:
-    from . import editions
+    from . import editions, students_copy
     from .course import Course
 
     made = editions.new(Course(folder.resolve()))
-    return [f"{folder} is ready."] + [f"Hand out {folder / 'release' / n / n}.ipynb" for n in made]
+    files = [f"{students_copy.NAME}.zip", *(f"{name}/{name}.ipynb" for name in made)]
+    return [f"{folder} is ready.", *(f"Hand out {folder / 'release' / file}" for file in files)]
 
 
 def _in_a_course(options: argparse.Namespace) -> list[str]:
-    from .._files import write_whole
     from . import editions
     from .course import SETTINGS, Course
-    from .gradebook import batch, results
-    from .gradebook.decisions import NEEDS_MARKING
-    from .lms import report
-    from .lms.intake import take_in
+    from .run import run
 
     course, name = Course(Path.cwd()), Path(options.assignment).stem
     if not (course.folder / SETTINGS).exists():
@@ -78,35 +86,11 @@ def _in_a_course(options: argparse.Namespace) -> list[str]:
     if options.command == "revise":
         editions.revise(course, name)
         course.adopt_todays_plugins()
-        return [f"Made release/{name} and solution/{name}. Run again to grade by the new tests."]
-
-    with course.gradebook() as gradebook:
-        if unknown := set(options.again or []) - set(course.students_with_work(name)):
-            raise Problem(f"There is no work in submitted/ from {', '.join(sorted(unknown))}.")
-        edition = course.edition(name, gradebook)
-        intake = take_in(
-            course, gradebook, name, edition, options.zip, options.sheet, options.column
-        )
-        course.adopt_todays_plugins()
-        again = course.students_with_work(name) if options.again == [] else options.again
-        count, failures = batch.grade_class(course, gradebook, name, edition, again or [])
-        everything = results.results(course, gradebook, failures)
-        write_whole(course.folder / "grades.csv", results.as_csv(everything))
-        rows = [row for row in everything if row.assignment == name]
-        if not rows:
-            return [f"There is no work for {name} yet. Give the zip from Canvas or Moodle."]
-        tally = Counter(row.status for row in rows)
-        lines = [
-            f"Notebooks run: {count}.",
-            f"grades.csv: {', '.join(f'{number} {status}' for status, number in tally.items())}.",
-            *report.write_sheet(course, name, intake, rows),
-            report.write_feedback(course, gradebook, name, edition, intake, rows),
+        return [
+            f"Made release/{name} and solution/{name}. Run again to grade by the new tests.",
+            "Marks keep their numbers, so if you changed a question's points, review its marks.",
         ]
-    if troubles := report.attention(intake, rows):
-        lines += ["", "Needs attention:", *(f"- {trouble}" for trouble in troubles)]
-    if tally[NEEDS_MARKING]:
-        lines += ["", f"Mark in Formgrader (jupyter lab), then: softmax-grade run {name}"]
-    return lines
+    return run(course, name, options)
 
 
 def _printable(line: str) -> str:

@@ -14,14 +14,16 @@ from nbgrader.preprocessors import ClearMarkScheme, LockCells
 from traitlets.config import Config
 
 from .._files import NOTEBOOKS, write_whole
-from . import cells
+from . import cells, students_copy
 from .course import SETTINGS, Course
+from .gradebook import adjustments
 from .plugins import configure
 from .problem import Problem
-from .submission.execution import SECONDS, NotGraded, execute
+from .submission.execution import NotGraded, execute
 
 TEMPLATE = NOTEBOOKS / "assignments"
-PRIVATE = "seed.txt gradebook.db* *.csv *.zip lms submitted replaced autograded feedback upload"
+PRIVATE = "seed.txt no-sandbox.txt gradebook.db* *.csv *.zip release/*.zip lms submitted replaced"
+PRIVATE += " autograded feedback upload"
 
 
 def new(course: Course) -> list[str]:
@@ -31,6 +33,8 @@ def new(course: Course) -> list[str]:
         for path in [TEMPLATE / SETTINGS, *TEMPLATE.glob("source/*/*.ipynb")]
     }
     files[Path(".gitignore")] = "".join(f"/{name}\n" for name in PRIVATE.split()).encode()
+    files[Path(adjustments.FILE)] = adjustments.EMPTY
+    files[Path(f"release/{students_copy.NAME}.zip")] = students_copy.as_zip()
     for file, content in files.items():
         if not (course.folder / file).exists():
             write_whole(course.folder / file, content)
@@ -62,12 +66,14 @@ def revise(course: Course, assignment: str, overwrite: bool = True) -> None:
             NotGraded,
         ) as error:
             raise Problem(f"{source.name} cannot be used: {error}") from None
+        course.keep_handout(assignment)
         for step, edition in editions.items():
             target = course.notebook(step, assignment)
             if overwrite or not target.exists():
                 unwanted = shutil.ignore_patterns("*.ipynb", ".*", "__pycache__")
                 shutil.copytree(source.parent, target.parent, ignore=unwanted, dirs_exist_ok=True)
                 write_whole(target, nbformat.writes(edition).encode())
+        course.keep_handout(assignment)
         _copy_gradebook(trial, course)
 
 
@@ -92,7 +98,12 @@ def _solved(notebook: NotebookNode, course: Course, folder: Path) -> NotebookNod
         notebook, _ = step.preprocess(notebook, {})
     notebook.metadata.pop("widgets", None)
     cells.label_tests(notebook)
-    execute(notebook, folder, SECONDS, course.seed, course.references)
+    for cell in filter(cells.is_graded, notebook.cells):
+        if not cell.metadata.nbgrader.get("points") and cells.name_of(cell) != cells.SETUP:
+            raise ValueError(
+                f"{cells.name_of(cell)} is worth 0. Set its Points, in Create Assignment."
+            )
+    execute(notebook, folder, course.conditions(confined=False))
     for cell in filter(cells.is_test, notebook.cells):
         if error := cells.error_of(cell):
             raise ValueError(

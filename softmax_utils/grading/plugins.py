@@ -7,16 +7,20 @@ from nbconvert.exporters import Exporter
 from nbformat import NotebookNode
 from nbgrader import preprocessors as stock
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
+from nbgrader.converters.base import NbGraderException
 from nbgrader.plugins import ExportPlugin
 from traitlets.config import Config
 
 from .._files import write_whole
 from . import cells
 from .course import Course
-from .gradebook import grades
-from .gradebook.results import as_csv, results
+from .feedback import content, formats
+from .gradebook import adjustments, grades
+from .gradebook.results import read_adjustments, results
+from .gradebook.rows import GradeRow, as_csv
+from .gradebook.senders import LmsRecord
 from .problem import Problem
-from .submission import feedback
+from .submission import sandbox
 from .submission.autograde import autograde
 from .submission.execution import SECONDS
 
@@ -41,11 +45,33 @@ def configure(c: Config, folder: Path) -> None:
         stock.ComputeChecksums,
         stock.CheckCellMetadata,
     ]
+    c.GenerateAssignment.exporter_class = Revise
     c.Autograde.sanitize_preprocessors = []
     c.Autograde.autograde_preprocessors = [Autograde, stock.AssignLatePenalties]
     c.GenerateFeedback.preprocessors = []
     c.GenerateFeedback.exporter_class = FeedbackPage
     c.ExportApp.plugin_class = GradeSheet
+
+
+class Revise(Exporter):
+    """Makes Formgrader's Generate button, and `generate_assignment`, do what `revise` does.
+
+    nbgrader would delete the handout first. It makes its exporter before that, so the work is done
+    here, and nbgrader is left with nothing to do.
+    """
+
+    def __init__(self, parent: Any, config: Config) -> None:
+        from .editions import revise  # which needs this module
+
+        super().__init__(parent=parent, config=config)
+        course, folders, parent.assignments = _course(config), parent.assignments, {}
+        for name in (Path(folder).name for folder in folders):
+            if parent.force or not course.notebook("release", name).exists():
+                try:
+                    revise(course, name)
+                except Problem as problem:
+                    parent.log.error("%s Nothing was changed.", problem)
+                    raise NbGraderException(str(problem)) from None
 
 
 class SaveCells(stock.SaveCells):
@@ -100,8 +126,10 @@ class Autograde(stock.NbGraderPreprocessor):
         course, (assignment, student) = _course(self.config), _whose(resources)
         with course.gradebook() as gradebook:
             edition = course.edition(assignment, gradebook)
-            graded = autograde(course, assignment, student, edition, self.config.Execute.timeout)
-            grades.enter(gradebook, assignment, student, graded, None)
+            conditions = course.conditions(confined=sandbox.is_available(course.folder))
+            doubt = LmsRecord.load(course, assignment).doubts.get(student, "")
+            graded = autograde(course, assignment, student, edition, conditions, doubt)
+            grades.enter(gradebook, assignment, student, graded, edition, None)
         return graded, resources
 
 
@@ -113,19 +141,29 @@ class FeedbackPage(Exporter):
         course, (assignment, student) = _course(self.config), _whose(resources)
         with course.gradebook() as gradebook:
             work = gradebook.find_submission(assignment, student)
-            page = feedback.page(course.edition(assignment, gradebook), nb, work)
-        return page, self._init_resources(resources)
+            rows = _adjusted(course, gradebook, only=(assignment, student))
+            row = next(r for r in rows if (r.assignment, r.student_id) == (assignment, student))
+            parts = content.feedback(course.edition(assignment, gradebook), row, (nb, work))
+        return formats.as_page(parts), self._init_resources(resources)
 
 
 class GradeSheet(ExportPlugin):
     def export(self, gradebook: Gradebook) -> None:
         rows = [
             row
-            for row in results(_course(self.config), gradebook)
+            for row in _adjusted(_course(self.config), gradebook)
             if not self.assignment or row.assignment in map(str, self.assignment)
             if not self.student or row.student_id in map(str, self.student)
         ]
         write_whole(Path(self.to or "grades.csv"), as_csv(rows))
+
+
+def _adjusted(
+    course: Course, gradebook: Gradebook, only: tuple[str, str] | None = None
+) -> list[GradeRow]:
+    rows = results(course, gradebook, only=only)
+    adjustments.apply(read_adjustments(course, gradebook), rows)
+    return rows
 
 
 def _course(config: Config) -> Course:

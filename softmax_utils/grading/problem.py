@@ -2,4 +2,6 @@
 
 
 class Problem(Exception):
-    """Something that the instructor must mend. It is raised before anything has changed."""
+    """Something that the instructor must mend. As a rule, it comes before anything has changed."""
+
+    outcome = "Nothing was changed."

@@ -39,7 +39,7 @@ def filled_in(course, name=NAME, **answers):
     for key, cell in cells(notebook).items():
         if cell.metadata.nbgrader.solution:
             answer = answers.get(key, source[key].source if cell.cell_type == "code" else None)
-            cell.source = cell.source if answer is None else answer
+            cell.source = cell.source if answer is None else re.sub(r" *### .* SOLUTION\n?", "", answer)
     return notebook
 
 
@@ -96,7 +96,8 @@ def mark(course, student, cell, score, name=NAME, comment=None):
 
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "softmax") as gradebook:
         grade = gradebook.find_grade(cell, name, name, student)
-        grade.manual_score, grade.needs_manual_grade = score, False
+        grade.manual_score = score
+        grade.needs_manual_grade = score is None and grade.auto_score is None
         if comment:
             gradebook.find_comment(cell, name, name, student).manual_comment = comment
         gradebook.db.commit()
@@ -130,7 +131,7 @@ class Canvas:
     def sheet(people, late=()):
         header = ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Quiz (70)"]
         return [
-            [*header, "Assignment 1: log-loss (71)", "Assignment 2 (72)", "Current Score"],
+            [*header, "1_log_loss (71)", "2_gradients (72)", "Current Score"],
             [""] * 6 + ["Manual Posting", "", ""],
             ["    Points Possible", "", "", "", "", "10.00", "50.00", "50.00", "(read only)"],
             *(

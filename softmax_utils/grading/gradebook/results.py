@@ -1,9 +1,7 @@
 """Each student's status and score. Work that could not be graded never looks like a zero."""
 
-import csv
-import io
 from collections.abc import Mapping
-from dataclasses import astuple, fields
+from datetime import timedelta
 from typing import Any
 
 from nbformat import NotebookNode
@@ -15,16 +13,24 @@ from ..problem import Problem
 from ..submission.autograde import is_current, require_setup
 from ..submission.execution import TIMEOUT, NotGraded
 from ..submission.files import choose
-from .decisions import NOT_GRADED, GradeRow, status_of
+from . import adjustments
+from .grades import unsettled
+from .rows import GRADED, NEEDS_MARKING, NOT_GRADED, GradeRow
 from .senders import LmsRecord, placeholder_id
 
 ERROR_NOTES = {"Borrowed": "borrowed code in", TIMEOUT: "out of time in"}
 
 
 def results(
-    course: Course, gradebook: Gradebook, failures: Mapping[tuple[str, str], str] = {}
+    course: Course,
+    gradebook: Gradebook,
+    failures: Mapping[tuple[str, str], str] = {},
+    only: tuple[str, str] | None = None,
 ) -> list[GradeRow]:
-    """One for each student and assignment. `failures` says why this run could not grade some."""
+    """One for each assignment and student. With `only`, the other pairs are left blank.
+
+    `failures` says why this run could not grade some.
+    """
     people: dict[str, Any] = {
         s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students
     }
@@ -37,32 +43,43 @@ def results(
             edition = course.edition(name, gradebook)
         except Problem:  # the grades stand, though nothing more can be graded
             edition = None
-        record = LmsRecord.load(course, name)
+        record, worth = LmsRecord.load(course, name), assignment.max_score
         elsewhere = tuple(placeholder_id(other) for other in names if other != name)
         theirs = {s for s in people if not s.startswith(elsewhere)}
         for student in sorted(theirs | set(course.students_with_work(name))):
             result = GradeRow(name, student, *people[student])
-            result.max_score = assignment.max_score
+            result.max_score = worth
+            found.append(result)
+            if only not in (None, (name, student)):
+                continue
             try:
                 if failure := failures.get((name, student)):
                     raise NotGraded(failure)
-                notes = _fill_in(result, course, gradebook, edition)
+                notes = _fill_in(result, course, gradebook, edition, record.doubts.get(student, ""))
             except NotGraded as reason:
                 result.status, notes = NOT_GRADED, [str(reason)]
             result.notes = "; ".join(dict.fromkeys(notes + record.notes.get(student, [])))
-            found.append(result)
+    gradebook.db.commit()
     return found
 
 
+def read_adjustments(course: Course, gradebook: Gradebook) -> list[adjustments.Adjustment]:
+    return adjustments.read(course.folder, {a.name: a.max_score for a in gradebook.assignments})
+
+
 def _fill_in(
-    result: GradeRow, course: Course, gradebook: Gradebook, edition: NotebookNode | None
+    result: GradeRow,
+    course: Course,
+    gradebook: Gradebook,
+    edition: NotebookNode | None,
+    lms_doubt: str,
 ) -> list[str]:
     """Returns the notes."""
     name, student = result.assignment, result.student_id
     folder, graded = course.submitted(name, student), course.graded_notebook(name, student)
     if not graded and not folder.exists():
         return []
-    submission = choose(folder, edition) if edition and folder.exists() else None
+    submission = choose(folder, edition, lms_doubt) if edition and folder.exists() else None
     if not graded:
         raise NotGraded("grading has not run, or the code crashed the kernel")
     if not is_current(graded, course, submission, edition or graded):
@@ -72,31 +89,18 @@ def _fill_in(
     except MissingEntry:
         raise NotGraded("not in the gradebook: run softmax-grade with --again") from None
     require_setup(graded)  # version 0.1.0 stored such notebooks
-    unsettled = {g.name for part in work.notebooks for g in part.grades if g.needs_manual_grade}
+    reasons = unsettled(work, graded)
     notes = list(graded.metadata.get("notes", []))
     for cell in graded.cells:
         error = cells.error_of(cell)
         if error and error.ename in ERROR_NOTES and cells.is_test(cell):
             notes.append(f"{ERROR_NOTES[error.ename]} {cells.name_of(cell)}")
-        if "doubt" in cell.metadata and cells.name_of(cell) in unsettled:
-            notes.append(cell.metadata.doubt)
-    result.status = status_of(unsettled)
+        if reason := reasons.get(cells.name_of(cell)):
+            notes.append(reason)
+    result.status = NEEDS_MARKING if reasons else GRADED
     result.code_score, result.written_score = work.code_score, work.score - work.code_score
     result.late_penalty = work.late_submission_penalty
     result.score = max(0.0, work.score - work.late_submission_penalty)
-    return [*notes, "late"] if work.total_seconds_late else notes
-
-
-def as_csv(rows: list[GradeRow]) -> bytes:
-    file = io.StringIO()
-    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(field.name for field in fields(GradeRow))
-    writer.writerows(map(_inert, astuple(row)) for row in rows)
-    # Without the byte-order mark, Excel garbles names that are not ASCII.
-    return file.getvalue().encode("utf-8-sig")
-
-
-def _inert(value: object) -> object:
-    """A spreadsheet runs text that starts like a formula, even in quotes."""
-    risky = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{value}" if risky else value
+    if seconds := round(work.total_seconds_late):
+        notes.append(f"{timedelta(seconds=seconds)} late")
+    return notes

@@ -26,6 +26,10 @@ class Sender:
     late: bool = False
     student: str = ""  # their id in the gradebook
     contents: str = ""  # a fingerprint of their files
+    dated: str = ""  # the latest of the zip's dates for them
+    replaced: list[str] = field(default_factory=list)  # the fingerprints of their earlier files
+    absent_from: str = ""  # a fingerprint of the latest zip, if that lacked them
+    after_the_sheet: bool = False  # their files came later than the kept sheet did
 
     @property
     def key(self) -> str:
@@ -36,8 +40,10 @@ class Sender:
 class LmsRecord:
     senders: dict[str, Sender] = field(default_factory=dict)  # by key
     sheet: str = ""  # its text
-    column: str = ""  # the one to fill in, if the instructor had to name it
+    column: str = ""  # the one to fill in
     notes: dict[str, list[str]] = field(default_factory=dict)  # by student
+    doubts: dict[str, str] = field(default_factory=dict)  # by student: is this work handed in?
+    replaceable: dict[str, list[float | str]] = field(default_factory=dict)  # see lms/upload.py
 
     @classmethod
     def load(cls, course: "Course", assignment: str) -> "LmsRecord":

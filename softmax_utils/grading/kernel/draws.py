@@ -12,18 +12,18 @@ class Inputs:
     """Draws from one seeded generator. Use `rng` itself for any other kind of input."""
 
     rng: np.random.Generator
+    decimals: int | None = None  # for inputs that a student will read
 
     def batch(self, N: int, K: int, scale: float = 2.0) -> tuple[np.ndarray, np.ndarray]:
         """Scores (N, K) and labels (N,), which cover as many classes as they can."""
         labels = self.rng.permutation(K)[self.rng.permutation(N) % K]
-        return self.rng.normal(0, scale, (N, K)), labels
+        return self._normal(scale, N, K), labels
 
     def linear(
         self, N: int, D: int = 5, K: int = 4, scale: float = 1.0
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Weights (D, K), examples (N, D) and labels (N,)."""
-        W, X = self.rng.normal(0, scale, (D, K)), self.rng.normal(size=(N, D))
-        return W, X, self.batch(N, K)[1]
+        return self._normal(scale, D, K), self._normal(1, N, D), self.batch(N, K)[1]
 
     def delicate(
         self, K: int = 4, margin: float = 1.0
@@ -54,3 +54,7 @@ class Inputs:
             X[later] = badly_scanned(X[later], seed=int(self.rng.integers(2**31)))
         train, validation, held_out = (Split(X[rows], y[rows]) for rows in parts)
         return train, validation, held_out
+
+    def _normal(self, scale: float, *shape: int) -> np.ndarray:
+        values = self.rng.normal(0, scale, shape)
+        return values if self.decimals is None else values.round(self.decimals)

@@ -11,10 +11,10 @@ import numpy as np
 from ...checker import judge, rules
 from ...checker.judge import Fault, Kind, Outcome, Tolerance
 from ...checker.watch import names_used
-from . import expected
 from .draws import Inputs
 
-seed = b""  # the instructor's, which grading sets
+seed: int | None = None  # for the task in hand; grading sets it
+put_off: list[tuple[Any, "Trial"]] | None = None  # if this is a list, tests join it and do not run
 own_references: dict[str, Any] = {}  # from the reference.py of a course folder of version 0.1.0
 COMPLAINTS = {
     Kind.RAISED: "raises {error} for {case}.",
@@ -36,6 +36,10 @@ class Borrowed(Exception):
     """The answer ran code that it was meant to replace."""
 
 
+class InDoubt(Exception):
+    """The test failed, but the answer may still be right."""
+
+
 @dataclass
 class Trial:
     """One student's function, and the ways to try it. Each `case` describes the input in words."""
@@ -45,6 +49,7 @@ class Trial:
     helpers: bool
     draw: Inputs
     reference: Any
+    doubt: str = ""  # raised last, since any sure failure settles the test
 
     def call(self, case: str, *arguments: Any) -> Any:
         """Run the answer on copies of the arguments, and return its result."""
@@ -69,15 +74,18 @@ class Trial:
         self._refuse(judge.fault_of_arguments(outcome), "ordinary input", outcome)
 
     def derived(self, *arguments: Any, part: int | None = None, atol: float = 1e-9) -> None:
-        """Require a gradient from a formula. Pass inputs on which finite differences fail.
+        """Put a gradient in doubt if it may be measured. Pass inputs where finite differences fail.
 
-        A step in the imaginary direction loses no digits, so that is told by its use of `imag`.
+        An exact formula can lose its digits there too, so the marker decides. A step in the
+        imaginary direction loses none, and is told by its use of `imag`.
         """
         with names_used() as names:
-            self._run("a delicate input", arguments)
-        self.require("imag" not in names, "measures its gradient, where it should derive it.")
-        case = "an input on which only a derived gradient is accurate"
-        self.compare(case, *arguments, part=part, rtol=1e-7, atol=atol)
+            outcome = judge.run(self.answer, arguments)
+        fault = judge.fault_of_result(
+            outcome, self.reference(*arguments), Tolerance(1e-7, atol), part
+        )
+        if fault or "imag" in names:
+            self.doubt = f"{self.name} may measure its gradient, or be a formula that loses digits"
 
     def vectorized(self, *settings: Any) -> None:
         """Require that f(W, X, y, *settings) runs no line of Python once per example."""
@@ -125,10 +133,9 @@ def run_as_own_work(
     return outcome
 
 
-def generator(task: str) -> np.random.Generator:
-    """Random numbers that depend on the seed and the task, and not on what ran before."""
-    digest = hashlib.sha256(seed + b"/" + task.encode()).digest()
-    return np.random.default_rng(int.from_bytes(digest))
+def seed_for(task: str, secret: bytes = b"") -> int:
+    """A hash, so that a kernel which is given one task's seed cannot work out another's."""
+    return int.from_bytes(hashlib.sha256(secret + b"/" + task.encode()).digest())
 
 
 def hidden_test(
@@ -138,8 +145,9 @@ def hidden_test(
 
     A test is a function so that its variables stay apart from the student's. With `helpers`, the
     answer may build on the package's probabilities and losses. `reference` gives the right
-    results; the course's own tasks have theirs in `expected.py`.
+    results; the course's own tasks have theirs in the answer key.
     """
+    from ..answer_key import expected  # only here, since the students' copy lacks it
 
     def run(test: Callable[[Trial], None]) -> None:
         answer = test.__globals__.get(name)
@@ -148,6 +156,12 @@ def hidden_test(
         # A student's own settings could turn a harmless underflow into an exception.
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
             right = reference or own_references.get(name) or getattr(expected, name, None)
-            test(Trial(name, answer, helpers, Inputs(generator(name)), right))
+            rng = np.random.default_rng(seed_for(name) if seed is None else seed)
+            trial = Trial(name, answer, helpers, Inputs(rng), right)
+            if put_off is not None:
+                return put_off.append((test, trial))
+            test(trial)
+        if trial.doubt:
+            raise InDoubt(trial.doubt)
 
     return run

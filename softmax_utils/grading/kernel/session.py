@@ -1,6 +1,7 @@
 """Inside the kernel: run a notebook's cells so that only the answers decide the grade."""
 
 import ast
+import json
 import re
 import runpy
 import sys
@@ -16,6 +17,7 @@ from IPython.core.getipython import get_ipython
 from ...checker import rules
 from ...checker.watch import PACKAGE
 from . import hidden
+from .hidden import InDoubt
 
 DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom
 # A student's `!pip install` would change the grader's machine, and with it later grades.
@@ -29,13 +31,8 @@ further_down: set[str] = set()  # all that the student's cells would define
 given: dict[str, Any] = {}
 
 
-class InDoubt(Exception):
-    """The test failed, but perhaps only on this machine, or with the cells in this order."""
-
-
-def start(seed: bytes, references: str, sources: list[str]) -> None:
+def start(references: str, sources: list[str]) -> None:
     """`sources` are the student's cells, in whatever order they will run."""
-    hidden.seed = seed
     hidden.own_references = runpy.run_path(references) if references else {}
     names["exit"] = names["quit"] = sys.exit  # IPython's own would end the kernel
     for source in sources:
@@ -74,12 +71,15 @@ def work(source: str) -> None:
         own.update({name: value for name, value in names.items() if _home(value) == "__main__"})
 
 
-def test(source: str, function: str = "", helpers: bool = True, watch: bool = False) -> None:
+def test(
+    source: str, seed: int, function: str = "", helpers: bool = True, watch: bool = False
+) -> None:
     """Run a test on the student's own functions, even if an import has since taken their names.
 
     Where helpers are allowed, an import may be meant to stand in for a draft, so only the tested
     function comes back. With `watch`, the test also refuses borrowed code.
     """
+    hidden.seed = seed
     taken = [name for name in own if _home(names.get(name)) in (PACKAGE, *rules.RIVALS)]
     if function in own and not callable(names.get(function)):  # as after `loss = loss(...)`
         taken.append(function)
@@ -107,6 +107,21 @@ def test(source: str, function: str = "", helpers: bool = True, watch: bool = Fa
         given.setdefault("grading", names["grading"])
 
 
+def explain(source: str, **task: Any) -> None:
+    """Display, as JSON, why the hidden test in `source` fails."""
+    from .examples import explained  # it needs the answer key
+
+    tests: list[Any] = []
+    hidden.put_off = tests
+    try:
+        test(source, 0, **task)
+    finally:
+        hidden.put_off = None
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        found = next(filter(None, (explained(*pair) for pair in tests)), {})
+    shell.display_pub.publish({"text/plain": json.dumps(found)})
+
+
 def _watched(answer: Callable[..., Any], helpers: bool) -> Callable[..., Any]:
     @wraps(answer)
     def call(*arguments: Any, **options: Any) -> Any:
@@ -123,6 +138,8 @@ def _this_machines_fault(error: BaseException) -> str | None:
         return f"the code needs {error.name or 'a module'}, which cannot be imported here"
     if isinstance(error, FileNotFoundError):
         return "the code needs a file that was not handed in"
+    if isinstance(error, OSError):
+        return "the code needs the network, or to write outside its folder"
     if isinstance(error, NameError):
         return lacking.get(str(error.name)) or lacking.get("*")
     return None

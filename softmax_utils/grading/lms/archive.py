@@ -8,7 +8,8 @@ from zipfile import ZipFile, ZipInfo
 from ..cells import digest
 from ..gradebook.senders import Sender
 from ..problem import Problem
-from .sheet import CANVAS, MOODLE, simplified
+from ..tables import simplified
+from .sheet import CANVAS, MOODLE
 
 GIGABYTES, FILES = 2, 20_000  # when unpacked
 IN_MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_(?:file|onlinetext)(?:_|$)")
@@ -54,6 +55,7 @@ def read_download(archive: ZipFile, canvas_names: Mapping[str, str]) -> Download
                 "Pass the LMS's sheet with --sheet."
             )
         first.late |= sender.late
+        first.dated = max(first.dated, "{}-{:02}-{:02} {:02}:{:02}".format(*entry.date_time))
         files = download.files.setdefault(sender.key, {})
         while name.casefold() in map(str.casefold, files):
             name = f"{len(files) + 1}-{name}"

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 
 from ..gradebook.senders import Sender, placeholder_id
 from ..problem import Problem
+from ..tables import simplified
 from .archive import safe
-from .sheet import CANVAS, MOODLE, ROSTER, Person, Sheet, simplified
+from .sheet import CANVAS, MOODLE, ROSTER, Person, Sheet
 
 
 @dataclass
@@ -30,6 +31,10 @@ def identify(
     for person, student in _proper_ids(assignment, sheet, known) if sheet else []:
         if sheet and (sender := _sender_of(person, sheet, senders)):
             matched += 1
+            if sheet.system == MOODLE:
+                require_same(
+                    sender, person.name, "the worksheet", exactly=sender.student != student
+                )
             if sender.student not in ("", student):
                 if student in with_work or student.startswith(placeholder_id(assignment)):
                     student = sender.student
@@ -43,6 +48,9 @@ def identify(
                 f"The sheet's {other.number} ({other.name}) and {person.number} ({person.name}) "
                 f"would both be {student} in the gradebook. Do they share an id or an address?"
             )
+    is_blind = sheet and sheet.system == MOODLE and not any(p.name for p in sheet.people)
+    if is_blind and len({sender.name for sender in senders}) > 1:
+        raise Problem("The download has names but the worksheet none. Download both again.")
     if sheet and sheet.system != ROSTER and senders and not matched:
         raise Problem(
             f"Nobody in the download is in this {sheet.system} sheet. Is it the right one?"
@@ -59,8 +67,9 @@ def identify(
     return found
 
 
-def require_same(sender: Sender, name: str, place: str) -> None:
-    if not _may_be(sender.name, name):
+def require_same(sender: Sender, name: str, place: str, exactly: bool = False) -> None:
+    """Moodle's number may be a group's, or from another assignment. Only the name can tell."""
+    if not _may_be(sender.name, name, exactly):
         raise Problem(_mismatch(sender, name, place))
 
 
@@ -88,11 +97,9 @@ def _proper_ids(
 def _sender_of(person: Person, sheet: Sheet, senders: list[Sender]) -> Sender | None:
     system = CANVAS if sheet.system == ROSTER else sheet.system
     for sender in senders:
-        if sender.system == system and sender.number == (person.number.lstrip("0") or "0"):
-            if sheet.system == MOODLE:
-                require_same(sender, person.name, "the worksheet")
-            if sheet.system != ROSTER or _may_be(sender.name, person.name):
-                return sender
+        fits = sender.system == system and sender.number == (person.number.lstrip("0") or "0")
+        if fits and (sheet.system != ROSTER or _may_be(sender.name, person.name)):
+            return sender
     if sheet.system != ROSTER:
         return None
     # A roster's ids may be unknown to the LMS. A name serves if only one student has it.
@@ -106,19 +113,19 @@ def _forms(person: Person) -> set[str]:
     return {simplified(person.name), simplified(person.last_name + person.first_name)} - {""}
 
 
-def _may_be(one: str, other: str) -> bool:
-    """False only if both names are legible, and they have no word in common."""
-    if "Participant" in (one, other) or not simplified(one) or not simplified(other):
-        return True
-    return any(
-        word and word in simplified(whole)
-        for name, whole in ((one, other), (other, one))
-        for word in map(simplified, re.split(r"[\s,_-]+", name))
-    )
+def _may_be(one: str, other: str, exactly: bool = False) -> bool:
+    """Unless `exactly`, a word in common will do, since people change their names."""
+    if "Participant" in (one, other) or "?" in one + other or not (one and other):
+        return True  # blind marking hides a name, and a spreadsheet may lose its letters
+    words = [set(map(simplified, re.split(r"[\s,_-]+", name))) - {""} for name in (one, other)]
+    if exactly:
+        return simplified(one) == simplified(other) or words[0] == words[1]
+    # Canvas runs a name's words together.
+    return any(len(word) > 1 and word in simplified(one) for word in words[1])
 
 
 def _mismatch(sender: Sender, name: str, place: str) -> str:
     return (
         f"Number {sender.number} is {sender.name} in the download, but {name} in {place}. "
-        "Are both from this assignment?"
+        "Are both from this assignment? If the first is a group, see Groups in the guide."
     )

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from nbformat import NotebookNode
@@ -14,40 +15,55 @@ from nbgrader.api import Gradebook
 from .. import cells
 from ..course import Course
 from ..gradebook import grades
-from ..gradebook.senders import LmsRecord, placeholder_id
+from ..gradebook.senders import LmsRecord, Sender, placeholder_id
 from ..problem import Problem
 from ..submission.files import is_for, read_notebook
+from ..tables import simplified, text_of
+from . import history
 from .archive import read_download
-from .identity import identify, require_same
-from .sheet import MOODLE, Person, Sheet, read_sheet, simplified, text_of
+from .identity import identify
+from .sheet import MOODLE, Person, Sheet, read_sheet
+from .standing import standing
+
+
+class Delivery(NamedTuple):
+    """The files that a run was given, and what the instructor said of them."""
+
+    zip: Path | None = None
+    sheet: Path | None = None
+    column: str = ""
+    partial: bool = False  # the zip is not meant to have the whole class
+    allow_older: bool = False
 
 
 @dataclass
 class Intake:
     record: LmsRecord
     sheet: Sheet | None = None
+    has_new_sheet: bool = False
     people: dict[str, Person] = field(default_factory=dict)  # the sheet's, by gradebook id
     unmatched: list[str] = field(default_factory=list)  # files of the zip that are nobody's
+    replaced: list[str] = field(default_factory=list)  # ids whose work the zip replaced
 
 
 def take_in(
-    course: Course,
-    gradebook: Gradebook,
-    assignment: str,
-    edition: NotebookNode,
-    zip_file: Path | None,
-    sheet_file: Path | None,
-    column: str,
+    course: Course, gradebook: Gradebook, assignment: str, edition: NotebookNode, given: Delivery
 ) -> Intake:
     """Nothing changes until both files have been read whole and found to agree."""
     record = LmsRecord.load(course, assignment)
-    record.sheet = text_of(sheet_file) if sheet_file else record.sheet
-    record.column = column or record.column
-    intake = Intake(record)
-    if sheet_file or record.sheet:
-        intake.sheet = read_sheet(record.sheet, _titles(assignment, edition), record.column)
+    text = text_of(given.sheet) if given.sheet else record.sheet
+    intake = Intake(record, has_new_sheet=text != record.sheet)
+    record.sheet, record.column = text, given.column or record.column
+    if given.sheet or text:
+        titles = [assignment, next(cells.with_titles(edition))[0]]
+        intake.sheet = read_sheet(text, titles, record.column)
     with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=course.folder) as scratch:
-        changed = _unpack(zip_file, Path(scratch), intake, edition) if zip_file else {}
+        download, changed = (
+            _unpack(given.zip, Path(scratch), intake, edition) if given.zip else ({}, {})
+        )
+        if download:
+            history.recover(record, course.folder / "replaced", assignment)
+            history.merge(download, record, given.partial, given.allow_older)
         with_work = course.students_with_work(assignment)
         known = {
             student.email.lower(): student.id for student in gradebook.students if student.email
@@ -57,25 +73,26 @@ def take_in(
         intake.people = found.people
         for old, new in found.renamed.items():
             _rename(course, gradebook, assignment, old, new)
-        for key, files in changed.items():
-            _replace(course, assignment, record.senders[key].student, files)
+        for key, sender in record.senders.items():
+            sender.after_the_sheet = (
+                sender.after_the_sheet or key in changed
+            ) and not intake.has_new_sheet
+            if key in changed and _replace(course, assignment, sender.student, changed[key]):
+                intake.replaced.append(sender.student)
     _enrol(intake, gradebook, course.students_with_work(assignment))
+    record.notes, record.doubts = standing(
+        record, intake.sheet, intake.people, course.students_with_work(assignment)
+    )
     for student in found.by_name:
         record.notes.setdefault(student, []).append("matched to the roster by name")
     record.save(course, assignment)
     return intake
 
 
-def _titles(assignment: str, edition: NotebookNode) -> list[str]:
-    """For 1_log_loss: "log_loss", "Assignment 1" and the rest of the handout's title."""
-    title = next(cells.with_titles(edition))[0]
-    return [name for name in (assignment.lstrip("0123456789_"), *title.split(":", 1)) if name]
-
-
 def _unpack(
     zip_file: Path, scratch: Path, intake: Intake, edition: NotebookNode
-) -> dict[str, Path]:
-    """A folder for each sender whose files differ from last time. The rest may have been mended."""
+) -> tuple[dict[str, Sender], dict[str, Path]]:
+    """The senders, and a folder for each whose files are new. The rest may have been mended."""
     people = intake.sheet.people if intake.sheet and intake.sheet.system != MOODLE else []
     changed: dict[str, Path] = {}
     fits = []
@@ -85,16 +102,12 @@ def _unpack(
                 archive, {p.number: p.last_name + p.first_name for p in people}
             )
             for key, sender in download.senders.items():
-                earlier = intake.record.senders.get(key)
-                if earlier:
-                    require_same(sender, earlier.name, "the earlier download")
-                    sender.student = earlier.student
-                intake.record.senders[key] = sender
+                held = intake.record.senders.get(key)
                 contents = {
                     name: archive.read(entry) for name, entry in download.files[key].items()
                 }
                 fits += [is_for(nb, edition) for nb in map(read_notebook, contents.values()) if nb]
-                if not earlier or earlier.contents != sender.contents:
+                if not held or held.contents != sender.contents:
                     changed[key] = scratch / str(len(changed))
                     changed[key].mkdir()
                     for name, content in contents.items():
@@ -104,7 +117,7 @@ def _unpack(
     if sum(fits) < len(fits) / 2:
         raise Problem(f"Most notebooks in {zip_file.name} are not for this assignment.")
     intake.unmatched = download.unmatched
-    return changed
+    return download.senders, changed
 
 
 def _rename(course: Course, gradebook: Gradebook, assignment: str, old: str, new: str) -> None:
@@ -121,22 +134,22 @@ def _rename(course: Course, gradebook: Gradebook, assignment: str, old: str, new
         gradebook.remove_student(student.id)
 
 
-def _replace(course: Course, assignment: str, student: str, files: Path) -> None:
-    """Earlier files move to replaced/."""
+def _replace(course: Course, assignment: str, student: str, files: Path) -> bool:
+    """Earlier files move to replaced/. Returns whether there were any."""
     target = course.submitted(assignment, student)
-    if target.exists():
+    if had_work := target.exists():
         places = (course.folder / "replaced" / student / f"{assignment}-{n}" for n in count(1))
         free = next(place for place in places if not place.exists())
         free.parent.mkdir(parents=True, exist_ok=True)
         target.rename(free)
     target.parent.mkdir(parents=True, exist_ok=True)
     files.rename(target)
+    return had_work
 
 
 def _enrol(intake: Intake, gradebook: Gradebook, with_work: list[str]) -> None:
-    """Put the names in the gradebook, and note who is late or not on the sheet."""
+    """Put the names in the gradebook."""
     known = {student.id: student for student in gradebook.students}
-    notes: dict[str, list[str]] = {}
     for student, person in list(intake.people.items()):
         if simplified(person.name) == "teststudent" and student not in with_work:
             del intake.people[student]
@@ -152,13 +165,6 @@ def _enrol(intake: Intake, gradebook: Gradebook, with_work: list[str]) -> None:
         }
         if new or not old:
             known[student] = gradebook.update_or_create_student(student, **new)
-        notes[student] = ["late"] if person.late else []
     for sender in intake.record.senders.values():
         if sender.student not in known:
             gradebook.update_or_create_student(sender.student, last_name=sender.name)
-        if sender.late:
-            notes[sender.student] = ["late"]
-    for student in with_work:
-        if intake.sheet and student not in intake.people:
-            notes.setdefault(student, []).append("not matched to anyone in the sheet")
-    intake.record.notes = {student: own for student, own in notes.items() if own}

@@ -1,27 +1,21 @@
-"""Read a Canvas gradebook, a Moodle worksheet or a plain roster, and fill in its scores."""
+"""Read a Canvas gradebook, a Moodle worksheet or a plain roster, and make the file to upload."""
 
-import csv
-import io
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-
-from bs4 import UnicodeDammit
 
 from ..problem import Problem
+from ..tables import Row, as_number, as_text, cell_of, id_of, place_of, simplified, table
 
 CANVAS, MOODLE, ROSTER = "Canvas", "Moodle", "roster"
-MEGABYTES = 20
-# Both systems need their own spelling of these.
+# Both systems need their own spelling of these. Canvas's are all that say who a row is.
 SPELLINGS = {
-    CANVAS: ["Student", "ID", "SIS User ID", "SIS Login ID", "Section"],
+    CANVAS: ["Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID"]
+    + ["Integration ID", "Root Account", "Section"],
     MOODLE: ["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"],
     ROSTER: [],
 }
 IDS = ["id", "studentid", "idnumber", "studentnumber", "userid"]
-ANY_TITLE = "a assignment homework hw lab problem set week"
 EMAILS = ["email", "emailaddress"]
 FIRST_NAMES, LAST_NAMES = ["firstname", "givenname"], ["lastname", "surname", "familyname"]
 
@@ -29,12 +23,12 @@ FIRST_NAMES, LAST_NAMES = ["firstname", "givenname"], ["lastname", "surname", "f
 @dataclass
 class Person:
     number: str  # their id in the sheet's own system
-    row: list[str]
+    row: Row
     first_name: str = ""
     last_name: str = ""  # or the whole name, where the sheet does not divide it
     email: str = ""
     aliases: list[str] = field(default_factory=list)  # other ids that a gradebook may have
-    late: bool = False
+    status: str = ""  # Moodle's, if it is in English
 
     @property
     def name(self) -> str:
@@ -44,41 +38,42 @@ class Person:
 @dataclass
 class Sheet:
     system: str
-    rows: list[list[str]]  # the header, and all below it
+    header: Row
     people: list[Person]
     column: int | None = None  # for the scores
     out_of: float | None = None
 
-    def filled_in(self, scores: Mapping[str, str]) -> bytes:
-        """With these scores, by each person's number."""
+    def upload(self, scores: Mapping[str, str]) -> bytes:
+        """Only these scores, by each person's number: the LMS takes a stale cell for a change."""
         assert self.column is not None
-        changed = {id(p.row): scores[p.number] for p in self.people if p.number in scores}
-        file = io.StringIO()
-        for row in self.rows:
-            score = changed.get(id(row), row[self.column])
-            csv.writer(file).writerow([*row[: self.column], score, *row[self.column + 1 :]])
-        return file.getvalue().encode()
-
-
-def text_of(path: Path) -> str:
-    if path.stat().st_size > MEGABYTES * 1e6:
-        raise Problem(f"{path.name} is over {MEGABYTES} MB, which is too large for a sheet.")
-    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers", ".zip"):
-        raise Problem(f"{path.name} is not a CSV file. Save the sheet as CSV.")
-    encodings = ["utf-8", "windows-1252"]
-    return UnicodeDammit(path.read_bytes(), user_encodings=encodings).unicode_markup or ""
+        sent = range(len(self.header))
+        if self.system == CANVAS:
+            places = [i for i in sent if self.header[i] in SPELLINGS[CANVAS] or i == self.column]
+        else:
+            places = [i for i in sent if simplified(self.header[i]) != "feedbackcomments"]
+        rows = [
+            [scores[person.number] if i == self.column else person.row[i] for i in places]
+            for person in self.people
+            if person.number in scores
+        ]
+        return as_text([[self.header[i] for i in places], *rows]).encode()
 
 
 def read_sheet(text: str, titles: list[str], column: str = "") -> Sheet:
     """`titles` are names that the assignment may have in Canvas. `column` overrides them."""
-    system, rows = _table(text, column)
-    header = rows[0]
+    if not (found := table(text, lambda rows: _system(rows, column))):
+        raise Problem(
+            "The sheet has no header that names its students: Student and ID for Canvas, "
+            "Identifier for Moodle, or id for a roster. For Moodle in another language, name the "
+            "column of grades with --column."
+        )
+    system, (header, *rows) = _system(found, column), found
     spellings = {simplified(name): name for name in SPELLINGS[system]}
-    header[:] = [spellings.get(simplified(name), name.strip()) for name in header]
+    header = [spellings.get(simplified(name), name.strip()) for name in header]
     if system == CANVAS:
-        sheet = _canvas(rows, titles, column)
+        sheet = _canvas(header, rows, [column] if column else titles)
     else:
-        sheet = _moodle(rows, column) if system == MOODLE else _roster(rows)
+        sheet = _moodle(header, rows, column) if system == MOODLE else _roster(header, rows)
     seen: dict[str, Person] = {}
     for person in sheet.people:
         if re.fullmatch(r"\d[.,]\d+E\+\d+", person.number, re.IGNORECASE):
@@ -91,156 +86,108 @@ def read_sheet(text: str, titles: list[str], column: str = "") -> Sheet:
     return sheet
 
 
-def simplified(text: str) -> str:
-    """Only the letters and digits, in lower case and without accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text))).casefold()
+def _system(rows: list[Row], column: str) -> str:
+    """Whose header the first row is, if anyone's."""
+    names = set(map(simplified, rows[0]))
+    is_named = bool(column) and simplified(column) in names
+    if "identifier" in names or is_named and _are_participants(rows[1:]):
+        return MOODLE
+    has_sis = bool(names & {"sisloginid", "sisuserid"})
+    # A roster too may have last_name, first_name, id and section, but not Canvas's assignments.
+    has_assignments = any(re.search(r"\(\d+\)\s*$", title) for title in rows[0])
+    if {"student", "id"} <= names and (has_sis or "section" in names):
+        return CANVAS
+    if {"lastname", "firstname", "id"} <= names and (has_sis or has_assignments):
+        return CANVAS
+    return ROSTER if names & {*IDS} else ""
 
 
-def as_number(text: str) -> float | None:
-    is_number = re.fullmatch(r"\s*\d+([.,]\d+)?([eE][+-]?\d+)?\s*", text)
-    return float(text.replace(",", ".")) if is_number else None
+def _are_participants(rows: list[Row]) -> bool:
+    return bool(rows) and all(re.fullmatch(r"\D+\d+\s*", row[0]) for row in rows)
 
 
 def _maximum(cells: list[str]) -> float | None:
     """Scores are scaled to it, so a guess will not do."""
     given = {cell.strip() for cell in cells} - {""}
     values = set(map(as_number, given))
-    if None in values or len(values) > 1:
-        raise Problem(f"The sheet's maximum grade is not one number: {', '.join(sorted(given))}")
+    if values & {None, 0} or len(values) > 1:
+        raise Problem(
+            f"The sheet's maximum grade is not one number above 0: {', '.join(sorted(given))}. "
+            "The assignment must be graded in points, not on a scale."
+        )
     return values.pop() if values else None
 
 
-def _table(text: str, column: str) -> tuple[str, list[list[str]]]:
-    """Whose sheet it is, and its rows from the header on, without the empty ones."""
-    for separator in ",;\t|":
-        try:
-            lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator)
-            rows = [row for row in lines if "".join(row).strip()]
-        except csv.Error:
-            continue
-        for start, row in enumerate(rows):
-            names = set(map(simplified, row))
-            is_named = bool(column) and simplified(column) in names
-            if "identifier" in names or is_named and _is_worksheet(rows[start + 1 :]):
-                system = MOODLE
-            elif {"student", "id"} <= names and names & {"sisloginid", "sisuserid", "section"}:
-                system = CANVAS
-            elif names & {*IDS}:
-                system = ROSTER
-            else:
-                continue
-            for long in (r for r in rows[start:] if "".join(r[len(row) :]).strip()):
-                raise Problem(
-                    f"This row has more cells than the sheet's header: {separator.join(long)}"
-                )
-            table = [r + [""] * len(row) for r in rows[start:]]
-            used = [i for i in range(len(row)) if any(r[i].strip() for r in table)]
-            return system, [[r[i] for i in used] for r in table]
-    raise Problem(
-        "The sheet has no header that names its students: Student and ID for Canvas, Identifier "
-        "for Moodle, or id for a roster. For Moodle in another language, name the column of grades "
-        "with --column."
-    )
+def _canvas(header: Row, rows: list[Row], titles: list[str]) -> Sheet:
+    def folded(title: str) -> str:
+        return " ".join(title.casefold().split())
 
-
-def _is_worksheet(rows: list[list[str]]) -> bool:
-    return bool(rows) and all(re.fullmatch(r"\D+\d+\s*", row[0]) for row in rows)
-
-
-def _place(header: list[str], names: list[str]) -> int | None:
-    """The column with the first of these names that the header has."""
-    for name in names:
-        places = [i for i, title in enumerate(header) if simplified(title) == simplified(name)]
-        if len(places) > 1:
-            raise Problem(f"The sheet has two columns called {header[places[0]]}. Delete one.")
-        if places:
-            return places[0]
-    return None
-
-
-def _cell(header: list[str], row: list[str], names: list[str]) -> str:
-    place = _place(header, names)
-    return "" if place is None else " ".join(row[place].split())
-
-
-def _id(header: list[str], row: list[str], names: list[str]) -> str:
-    return re.sub(r"^'?(\d+)(?:[.,]0+)?$", r"\1", _cell(header, row, names))
-
-
-def _canvas(rows: list[list[str]], titles: list[str], column: str) -> Sheet:
-    header, people, out_of = rows[0], [], None
     assignments = {i: m[1] for i, t in enumerate(header) if (m := re.fullmatch(r"(.*)\(\d+\)", t))}
-    if column:
-        forms = {i: (header[i], title) for i, title in assignments.items()}
-        places = [i for i in forms if simplified(column) in map(simplified, forms[i])]
-    else:
-        places = [i for i, title in assignments.items() if _is_titled(title, titles)]
-        if not places and len(assignments) == 1:
-            # A lone column serves if it is empty, and its title has no other assignment's number.
-            ((place, title),) = assignments.items()
-            is_used = any(_id(header, row, ["id"]) and row[place].strip() for row in rows[1:])
-            is_other = any(number not in "".join(titles) for number in re.findall(r"\d+", title))
-            places = [] if is_used or is_other else [place]
+    wanted = set(map(folded, titles))
+    places = [i for i, title in assignments.items() if {folded(title), folded(header[i])} & wanted]
     if len(places) != 1:
         choices = "; ".join(header[i] for i in places or assignments) or "it has no assignments"
         raise Problem(
             f"Which column of the sheet is for this assignment? Name it with --column: {choices}"
         )
-    for row in rows[1:]:
-        name = _cell(header, row, ["student"])
+    people, out_of = [], None
+    for row in rows:
+        name = cell_of(header, row, "student", "lastname")
         if simplified(name) == "pointspossible":
             out_of = _maximum([row[places[0]]])
-        elif number := _id(header, row, ["id"]):
+        elif number := id_of(header, row, "id"):
             last, _, first = name.partition(",")
-            aliases = [_id(header, row, [other]) for other in ("sisuserid", "sisloginid")]
+            if "FirstName" in header:
+                last, first = name, cell_of(header, row, "firstname")
+            aliases = [id_of(header, row, other) for other in ("sisuserid", "sisloginid")]
             number = number.lstrip("0") or "0"
             people.append(Person(number, row, first.strip(), last, aliases=aliases))
         elif name:
             raise Problem(f"The sheet has no ID for {name}.")
-    return Sheet(CANVAS, rows, people, places[0], out_of)
+    return Sheet(CANVAS, header, people, places[0], out_of)
 
 
-def _is_titled(title: str, names: list[str]) -> bool:
-    """Does it hold one of the names and nothing foreign, unlike "Quiz on log-loss"?"""
-
-    def words(text: str) -> set[str]:
-        return set(re.findall(r"[^\W\d_]+|[1-9]\d*", text.casefold()))
-
-    is_named = any(words(name) <= words(title) for name in names)
-    return is_named and words(title) <= words(" ".join([*names, ANY_TITLE]))
-
-
-def _moodle(rows: list[list[str]], column: str) -> Sheet:
-    header, people = rows[0], []
-    if (place := _place(header, [column or "grade"])) is None:
+def _moodle(header: Row, rows: list[Row], column: str) -> Sheet:
+    if (place := place_of(header, column or "grade")) is None:
         raise Problem(f"The worksheet has no column {column or 'Grade'}. Name it with --column.")
-    is_english = "Identifier" in header
-    for row in rows[1:]:
-        identifier = _cell(header, row, ["identifier"]) if is_english else row[0].strip()
+    if place_of(header, "scale") is not None:
+        raise Problem(
+            "This assignment is graded on a scale, so Moodle would skip every number. In its "
+            "settings, set Grade > Type to Point, and download the worksheet again."
+        )
+    if place_of(header, "group") is not None:
+        raise Problem(
+            "This is a group assignment, whose zip has groups' numbers in place of students'. "
+            "Those are not supported: see Groups in the guide for instructors."
+        )
+    people, is_english = [], "Identifier" in header
+    for row in rows:
+        identifier = cell_of(header, row, "identifier") if is_english else row[0].strip()
         if not (number := re.search(r"\d+$", identifier)):
             raise Problem(f"The worksheet has a row with no participant number: {','.join(row)}")
         email = next((c.strip() for c in row if re.fullmatch(r"\s*[^\s@]+@[^\s@]+\s*", c)), "")
-        name = _cell(header, row, ["fullname"]) if is_english or not email else row[1].strip()
-        aliases = [_id(header, row, [other]) for other in ("idnumber", "username")]
-        late = bool(re.search(r"\blate\b", _cell(header, row, ["status"])))
-        people.append(Person(number[0], row, "", name, email, aliases, late))
-    limit = _place(header, ["maximumgrade"]) if is_english else place + 1
-    out_of = _maximum([row[limit] for row in rows[1:]]) if limit and limit < len(header) else None
-    return Sheet(MOODLE, rows, people, place, out_of)
+        # In any language the status comes just before the grade, and a name, if any, before that.
+        name = cell_of(header, row, "fullname") if is_english or place < 3 else row[1].strip()
+        aliases = [id_of(header, row, other) for other in ("idnumber", "username")]
+        status = cell_of(header, row, "status") if is_english else ""
+        people.append(Person(number[0], row, "", name, email, aliases, status))
+    limit = place_of(header, "maximumgrade") if is_english else place + 1
+    out_of = _maximum([row[limit] for row in rows]) if limit and limit < len(header) else None
+    return Sheet(MOODLE, header, people, place, out_of)
 
 
-def _roster(rows: list[list[str]]) -> Sheet:
-    header, people = rows[0], []
+def _roster(header: Row, rows: list[Row]) -> Sheet:
     if len(ids := [title for title in header if simplified(title) in IDS]) > 1:
         raise Problem(f"The roster has more than one column of ids: {', '.join(ids)}. Keep one.")
-    if rows[1:] and all(re.fullmatch(r"\D+[ /]\D*\d+", row[0].strip()) for row in rows[1:]):
+    if rows and all(re.fullmatch(r"\D+[ /]\D*\d+", row[0].strip()) for row in rows):
         raise Problem(
             "This looks like Moodle's worksheet. Name its column of grades with --column."
         )
-    for row in rows[1:]:
-        if not (number := _id(header, row, IDS)):
+    people = []
+    for row in rows:
+        if not (number := id_of(header, row, *IDS)):
             raise Problem(f"The roster has a row with no id: {','.join(row)}")
-        first = _cell(header, row, FIRST_NAMES)
-        last = _cell(header, row, [*LAST_NAMES, "fullname", "name", "student"])
-        people.append(Person(number, row, first, last, _cell(header, row, EMAILS)))
-    return Sheet(ROSTER, rows, people)
+        first = cell_of(header, row, *FIRST_NAMES)
+        last = cell_of(header, row, *LAST_NAMES, "fullname", "name", "student")
+        people.append(Person(number, row, first, last, cell_of(header, row, *EMAILS)))
+    return Sheet(ROSTER, header, people)

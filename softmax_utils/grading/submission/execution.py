@@ -1,11 +1,14 @@
 """Run a notebook in a kernel of its own, with a time limit on each step."""
 
+import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty
 
@@ -16,11 +19,14 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_output, output_from_msg
 
 from .. import cells
+from ..kernel.hidden import seed_for
+from . import sandbox
 
 SECONDS = 45  # the handouts promise 30; the rest allows for a slower machine, and for being watched
 TO_STOP = 10  # seconds for an interrupt to work
 OUTPUTS, CHARACTERS = 30, 5000  # kept from each cell, and from each of its texts
 TIMEOUT = "CellTimeoutError"
+SELF_EXPLANATORY = TIMEOUT, "Borrowed", "InDoubt", "NameError", "NotImplementedError"
 # Tests from version 0.1.0 import a copy of the grading code from their course folder.
 OLD_IMPORT = "\nimport grading", "\nfrom softmax_utils import grading"
 SESSION = "__import__('importlib').import_module('softmax_utils.grading.kernel.session')"
@@ -32,37 +38,53 @@ class NotGraded(Exception):
     """A submission has no score, for the reason given."""
 
 
+@dataclass(frozen=True)
+class Conditions:
+    """What a notebook runs under. The defaults suit students who check their own."""
+
+    seconds: float = SECONDS
+    seed: bytes = b""
+    references: str = ""  # the file of right results, in a course folder of version 0.1.0
+    hidden_from: Path | None = None  # a course folder; with one, the kernel runs in a sandbox
+
+
 def execute(
-    notebook: NotebookNode,
-    folder: Path,
-    seconds: float,
-    seed: bytes = b"",
-    references: str = "",
-    watch: bool = False,
+    notebook: NotebookNode, folder: Path, conditions: Conditions, watch: bool = False
 ) -> None:
     """Fill in the outputs. A test keeps only its error, as nothing else bears on its score."""
-    with _kernel(folder) as (manager, client):
+    with _kernel(folder, conditions) as (manager, client):
 
-        def run(code: str) -> list[NotebookNode]:
-            return _run(manager, client, code, seconds)
+        def run(call: str) -> list[NotebookNode]:
+            return _run(manager, client, f"{SESSION}.{call}", conditions.seconds)
 
         sources = [cell.source for cell in notebook.cells if _is_work(cell)]
-        if run(f"{SESSION}.start({seed!r}, {references!r}, {sources!r})"):
-            raise NotGraded(f"the kernel could not load {references or 'the course'}")
+        if run(f"start({conditions.references!r}, {sources!r})"):
+            raise NotGraded(f"the kernel could not load {conditions.references or 'the course'}")
         for cell in notebook.cells:
-            if cell.cell_type != "code":
-                continue
-            cell.outputs = []
             if cells.is_test(cell):
-                options = cell.metadata.get("task", {}) | {"watch": watch}
-                # The example and the hidden part each get the full time.
-                for part in filter(str.strip, cell.source.replace(*OLD_IMPORT).split(cells.HIDDEN)):
-                    outputs = run(f"{SESSION}.test({part!r}, **{dict(options)!r})")
-                    cell.outputs = [out for out in outputs if out.output_type == "error"][-1:]
-                    if cell.outputs:
-                        break
-            elif _is_work(cell):
-                cell.outputs = run(f"{SESSION}.work({cell.source!r})")
+                _test(cell, run, conditions.seed, watch)
+            elif cell.cell_type == "code":
+                cell.outputs = run(f"work({cell.source!r})") if _is_work(cell) else []
+
+
+def _test(
+    cell: NotebookNode, run: Callable[[str], list[NotebookNode]], secret: bytes, watch: bool
+) -> None:
+    task = dict(cell.metadata.get("task", {}))
+    seed = seed_for(task.get("function", ""), secret)
+    example, *hidden = cell.source.replace(*OLD_IMPORT).split(cells.HIDDEN)
+    cell.outputs = []
+    for part in filter(str.strip, [example, *hidden]):  # each gets the full time
+        outputs = run(f"test({part!r}, {seed}, watch={watch}, **{task!r})")
+        if errors := [out for out in outputs if out.output_type == "error"]:
+            cell.outputs = errors[-1:]
+            break
+    if hidden and cell.outputs and cell.outputs[0].ename not in SELF_EXPLANATORY:
+        shown = run(f"explain({hidden[0]!r}, **{task!r})")
+        with suppress(LookupError, TypeError, ValueError):  # there is none, or the answer spoilt it
+            found = json.loads(shown[-1]["data"]["text/plain"])
+            texts = {key: str(found[key])[:CHARACTERS] for key in ("prose", "listing")}
+            cell.metadata.explanation = texts | {"mistakes": list(map(str, found["mistakes"]))}
 
 
 def _is_work(cell: NotebookNode) -> bool:
@@ -70,16 +92,25 @@ def _is_work(cell: NotebookNode) -> bool:
 
 
 @contextmanager
-def _kernel(folder: Path) -> Iterator[tuple[KernelManager, BlockingKernelClient]]:
+def _kernel(
+    folder: Path, conditions: Conditions
+) -> Iterator[tuple[KernelManager, BlockingKernelClient]]:
     """This very Python, whichever kernels the user has installed."""
     specs = KernelSpecManager(kernel_dirs=[])
     manager = KernelManager(kernel_name="python3", kernel_spec_manager=specs)
     with tempfile.TemporaryDirectory() as private:
         if os.name == "posix":  # kernels that start together could pick the same TCP port
             manager.transport, manager.ip = "ipc", f"{private}/k"
+        manager.connection_file, inherited = f"{private}/kernel.json", dict(os.environ)
+        if (course := conditions.hidden_from) and (spec := manager.kernel_spec):
+            mounts = [("--bind", folder), ("--bind", Path(private))]
+            mounts += [("--ro-bind", Path(conditions.references))] * bool(conditions.references)
+            spec.argv = [*sandbox.command(course, *mounts), sys.executable, *spec.argv[1:]]
+            spec.interrupt_mode = "message"  # a signal would stop bubblewrap itself
+            inherited = sandbox.environment()
         manager.start_kernel(
             cwd=folder,
-            env=os.environ | ENVIRONMENT | {"IPYTHONDIR": private},
+            env=inherited | ENVIRONMENT | {"IPYTHONDIR": private},
             extra_arguments=["--HistoryManager.enabled=False"],
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

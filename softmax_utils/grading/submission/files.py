@@ -1,5 +1,6 @@
 """Find the notebook among the files that a student handed in, whatever they are called."""
 
+import hashlib
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -9,13 +10,14 @@ from nbformat import NotebookNode
 
 from .. import cells
 from .execution import NotGraded
-from .restore import descends_from, is_answered
+from .restore import descends_from, is_answered, is_retired
 
 
 class Submission(NamedTuple):
     notebook: NotebookNode
     doubt: str  # why this may be the wrong file, if it may
-    others: list[str]  # the files that are not notebooks
+    others: dict[str, str]  # the files that are not notebooks, each with a digest
+    rivals: list[str]  # a digest of each notebook that may be the one meant
 
 
 def read_notebook(content: bytes) -> NotebookNode | None:
@@ -41,15 +43,15 @@ def is_for(notebook: NotebookNode, edition: NotebookNode) -> bool:
     )
 
 
-def choose(folder: Path, edition: NotebookNode) -> Submission:
+def choose(folder: Path, edition: NotebookNode, lms_doubt: str = "") -> Submission:
     """The notebook with the most answers or, among equals, the one that looks latest."""
     files = [p for p in sorted(folder.rglob("*")) if p.is_file() and not _is_clutter(p, folder)]
     notebooks = {path: read_notebook(path.read_bytes()) for path in files}
-    damaged = [p.name for p, nb in notebooks.items() if not nb and ".ipynb" in p.name.lower()]
+    damaged = [p for p, nb in notebooks.items() if not nb and ".ipynb" in p.name.lower()]
     fitting = {path: nb for path, nb in notebooks.items() if nb and is_for(nb, edition)}
     if not fitting:
         if damaged:
-            raise NotGraded(f"{damaged[0]} is not a readable notebook")
+            raise NotGraded(f"{damaged[0].name} is not a readable notebook")
         listed = ", ".join(path.name for path in files) or "the folder is empty"
         raise NotGraded(f"no file is this assignment's notebook: {listed}")
 
@@ -60,12 +62,22 @@ def choose(folder: Path, edition: NotebookNode) -> Submission:
     best = max(fitting, key=rank)
     chosen = _work(fitting[best], edition)
     rivals = damaged + [
-        path.name
+        path
         for path, notebook in notebooks.items()
         if notebook and not _work(notebook, edition) <= chosen
     ]
-    doubt = f"graded {best.name}, but {', '.join(rivals)} may be the one meant" if rivals else ""
-    return Submission(fitting[best], doubt, [p.name for p, nb in notebooks.items() if not nb])
+    names = ", ".join(path.name for path in rivals)
+    doubts = [f"graded {best.name}, but {names} may be the one meant" if rivals else "", lms_doubt]
+    return Submission(
+        fitting[best],
+        "; ".join(filter(None, doubts)),
+        {path.name: _digest(path) for path, notebook in notebooks.items() if not notebook},
+        list(map(_digest, rivals)),
+    )
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
 def _work(notebook: NotebookNode, edition: NotebookNode) -> set[str]:
@@ -74,6 +86,7 @@ def _work(notebook: NotebookNode, edition: NotebookNode) -> set[str]:
         cell.source.strip()
         for cell in notebook.cells
         if not cells.is_blank(cell)
+        and not is_retired(cell, edition)
         and all(is_answered(cell, o) for o in edition.cells if descends_from(cell, o))
     }
 

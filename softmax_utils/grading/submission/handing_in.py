@@ -16,14 +16,19 @@ def fit_to_hand_in(file: str) -> Result:
     """
     # These need Jupyter, which the rest of the package does not.
     from .. import cells
-    from .execution import SECONDS, NotGraded, execute
-    from .feedback import verdict
+    from ..feedback.content import verdict
+    from .execution import Conditions, NotGraded, execute
     from .files import read_notebook
 
     opened = Path(str(getattr(sys.modules["__main__"], "__session__", ""))).name
     path = Path(opened if opened.endswith(".ipynb") and Path(opened).is_file() else file)
-    if not path.is_file():
-        return _result(path, [f"There is no such file in {Path.cwd()}. Put its name in this cell."])
+    if not path.is_file():  # the kernel keeps the name that the notebook had when it started
+        call = f'fit_to_hand_in(\\"{file}\\")'.encode()
+        renamed = [other for other in Path().glob("*.ipynb") if call in other.read_bytes()]
+        if len(renamed) != 1:
+            advice = 'In a new cell, run fit_to_hand_in("NAME.ipynb") with its present name.'
+            return _result(path, [f"There is no such file in {Path.cwd()}. {advice}"])
+        (path,) = renamed
     if not (notebook := read_notebook(path.read_bytes())):
         return _result(path, ["It cannot be read as a notebook. Save it again."])
     present = set(map(cells.name_of, notebook.cells))
@@ -32,16 +37,20 @@ def fit_to_hand_in(file: str) -> Result:
         return _result(path, [f"Some of the handout's own cells are gone. {advice}"])
     notebook.cells = [cell for cell in notebook.cells if "fit_to_hand_in(" not in cell.source]
     try:
-        execute(notebook, path.resolve().parent, SECONDS, watch=True)
+        execute(notebook, path.resolve().parent, Conditions(), watch=True)
     except NotGraded as reason:
         return _result(path, [f"It cannot be graded: {reason}."])
     faults: dict[str, str] = {}
+    tested = {title for title, cell in cells.with_titles(notebook) if cells.is_test(cell)}
     for title, cell in cells.with_titles(notebook):
-        if cells.is_test(cell) and cells.error_of(cell):
-            faults.setdefault(title, f"{title}\n  {verdict(cell)}")
+        error = cells.error_of(cell)
+        if error and cells.is_test(cell):
+            faults.setdefault(title, verdict(cell))
+        elif error and cells.is_answer(cell) and title not in tested:
+            faults[title] = f"Its code is unfinished, or stops with an error: {error.ename}."
         elif cells.is_marked_by_hand(cell) and cells.is_blank(cell):
-            faults[title] = f"{title}\n  Put your answer in the cell that says YOUR ANSWER HERE."
-    return _result(path, list(faults.values()))
+            faults.setdefault(title, "Put your answer in the cell that says YOUR ANSWER HERE.")
+    return _result(path, [f"{title}\n  {fault}" for title, fault in faults.items()])
 
 
 def _result(path: Path, faults: list[str]) -> Result:

@@ -9,7 +9,19 @@ from copy import deepcopy
 import nbformat
 from nbformat import NotebookNode
 
-from ..cells import STUBS, is_answer, is_blank, is_locked, is_marked_by_hand, is_test, name_of
+from ..cells import (
+    BANNERS,
+    STUBS,
+    definitions,
+    is_added,
+    is_answer,
+    is_blank,
+    is_locked,
+    is_marked_by_hand,
+    is_test,
+    name_of,
+    without_tags,
+)
 
 
 def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNode:
@@ -17,7 +29,10 @@ def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNod
 
     Only text is taken from the submission.
     """
-    added: list[NotebookNode | None] = [_text_only(cell) for cell in submitted]
+    submitted = [cell for cell in submitted if not cell.source.startswith(BANNERS)]
+    added: list[NotebookNode | None] = [
+        None if is_retired(cell, edition) else _text_only(cell) for cell in submitted
+    ]
     notes: list[str] = []
     missing: set[str] = set()
     # Backwards, so that a deleted cell can return just before the one that follows it.
@@ -34,6 +49,8 @@ def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNod
             if i == following or i not in edited:
                 added[i] = _written_into(submitted[i], original)
         cell = deepcopy(original)
+        cell.metadata.pop("wordings", None)
+        cell.metadata.given = True
         if edited:
             _copy_text(submitted[following], cell)
         elif is_answer(cell):
@@ -57,19 +74,29 @@ def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNod
     ordered = [cell for _, cell in sorted(placed, key=lambda pair: pair[0])]
     notes += _gather_written_answers(ordered)
     _raise_doubts(ordered, submitted, missing)
-    return nbformat.v4.new_notebook(cells=ordered, metadata=edition.metadata | {"notes": notes})
+    metadata = {k: v for k, v in edition.metadata.items() if k not in ("retired", "rubrics")}
+    return nbformat.v4.new_notebook(cells=ordered, metadata=metadata | {"notes": notes})
 
 
 def descends_from(cell: NotebookNode, original: NotebookNode) -> bool:
     """A copy keeps the metadata but gets a new id. Some editors drop one, or both."""
     if name_of(cell):
         return name_of(cell) == name_of(original)
-    is_same = cell.source.strip() == _handed_out(original) and not is_blank(cell)
+    is_same = cell.source.strip() in _handed_out(original) and not is_blank(cell)
     return cell.get("id") == original.id or is_same
 
 
 def is_answered(cell: NotebookNode, original: NotebookNode) -> bool:
-    return not is_locked(original) and cell.source.strip() not in {*STUBS, original.source.strip()}
+    return not _is_to_read(original) and cell.source.strip() not in STUBS | _handed_out(original)
+
+
+def is_retired(cell: NotebookNode, edition: NotebookNode) -> bool:
+    """Is it the instructor's, from an earlier edition?"""
+    return cell.source.strip() in edition.metadata.get("retired", [])
+
+
+def _is_to_read(original: NotebookNode) -> bool:
+    return is_locked(original) or original.cell_type == "markdown" and not name_of(original)
 
 
 def _after_their_answers(placed: list[tuple[int, NotebookNode]]) -> list[tuple[int, NotebookNode]]:
@@ -88,9 +115,9 @@ def _gather_written_answers(cells: list[NotebookNode]) -> list[str]:
         if answer.cell_type != "markdown":
             continue
         start = end = next(i for i, cell in enumerate(cells) if cell is answer)
-        while start and not name_of(cells[start - 1]):
+        while start and is_added(cells[start - 1]):
             start -= 1
-        while end + 1 < len(cells) and not name_of(cells[end + 1]):
+        while end + 1 < len(cells) and is_added(cells[end + 1]):
             end += 1
         section = cells[start : end + 1]
         texts = [cell for cell in section if cell.cell_type == "markdown" and not is_blank(cell)]
@@ -101,6 +128,7 @@ def _gather_written_answers(cells: list[NotebookNode]) -> list[str]:
         code = [cell for cell in section if cell.cell_type == "code"]
         if code and is_blank(answer):
             answer.metadata.doubt = f"{name_of(answer)} may be answered in the code cell beside it"
+            answer.metadata.answer_may_be_in = [cell.source for cell in code]
         cells[start : end + 1] = [answer, *code]
     return notes
 
@@ -108,19 +136,21 @@ def _gather_written_answers(cells: list[NotebookNode]) -> list[str]:
 def _raise_doubts(
     cells: list[NotebookNode], submitted: list[NotebookNode], missing: set[str]
 ) -> None:
-    stray_text = any(_is_prose(cell) for cell in cells if not name_of(cell))
+    stray_text = [cell.source for cell in cells if is_added(cell) and _is_prose(cell)]
     answer = ""
     for place, cell in enumerate(cells):
         answer = name_of(cell) if is_answer(cell) else answer
         if not is_test(cell) and not (is_marked_by_hand(cell) and is_blank(cell)):
             continue
+        if is_marked_by_hand(cell):
+            cell.metadata.setdefault("answer_may_be_in", []).extend(stray_text)
         if answer in missing:
             cell.metadata.doubt = f"the file has no cell for {answer}; is it an older edition?"
         elif is_marked_by_hand(cell) and stray_text:
             cell.metadata.setdefault("doubt", f"{answer} may be answered in another cell")
         if function := cell.metadata.get("task", {}).get("function"):
             ran = "\n".join(other.source for other in cells[:place] if other.cell_type == "code")
-            if any(text not in ran for text in _definitions(function, submitted)):
+            if any(text not in ran for text in definitions(function, submitted)):
                 cell.metadata.doubt = f"{function} is also written where its tests do not reach it"
 
 
@@ -133,20 +163,16 @@ def _is_prose(cell: NotebookNode) -> bool:
     return cell.cell_type == "markdown" or only_comments or bool(has_words)
 
 
-def _definitions(function: str, cells: list[NotebookNode]) -> list[str]:
-    found = (re.search(rf"(?ms)^def {function}\(.*", cell.source) for cell in cells)
-    return [match[0] for match in found if match and "NotImplementedError" not in match[0]]
-
-
-def _handed_out(original: NotebookNode) -> str:
-    return re.sub(r"(?s)### BEGIN HIDDEN.*### END HIDDEN TESTS", "", original.source).strip()
+def _handed_out(original: NotebookNode) -> set[str]:
+    """The cell's text in each edition that students may have."""
+    return {original.source.strip(), *original.metadata.get("wordings", [])}
 
 
 def _written_into(cell: NotebookNode, original: NotebookNode) -> NotebookNode | None:
     """Some editors let a student type in a locked cell. What is new becomes a cell of its own."""
-    if not is_locked(original):
+    if not _is_to_read(original):
         return None
-    given = {line.strip() for line in _handed_out(original).splitlines()}
+    given = {line.strip() for text in _handed_out(original) for line in text.splitlines()}
     lines = [line for line in cell.source.splitlines() if line.strip() not in given]
     return _text_only(NotebookNode(cell_type=original.cell_type, source="\n".join(lines)))
 
@@ -159,8 +185,7 @@ def _text_only(cell: NotebookNode) -> NotebookNode:
 def _copy_text(source: NotebookNode, target: NotebookNode) -> NotebookNode:
     target.source = source.source
     if target.cell_type == "markdown":
-        # "<b" would open a tag in the marker's browser. "< b" is text, and the same in a formula.
-        target.source = re.sub(r"<(?=[A-Za-z/!?])", "< ", target.source)
+        target.source = without_tags(target.source)
         if source.get("attachments"):
             target.attachments = source.attachments
     return target

@@ -2,8 +2,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
-from ..shared.cases import HUGE, awkward_scores, floats, normal, ordinary_scores
-from ..shared.mistakes import (
+from ...checker.mistakes import (
     OUT_OF_RANGE,
     ROWS,
     SHIFT,
@@ -13,6 +12,7 @@ from ..shared.mistakes import (
     shares,
     shift_mistakes,
 )
+from ..shared.cases import HUGE, awkward_scores, floats, normal, ordinary_scores
 
 LOG_SUM_EXP, CONFIDENT = "02 Log-sum-exp", "02 Confident predictions"
 

@@ -2,10 +2,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import BATCH, FROM_SCORES, TIED_MAXIMA, log_loss_mistakes, one_hot, picked
 from ...checker.rules import NO_LOOP, NUMPY_ALONE
 from ...maths.probabilities import log_softmax, softmax
 from ..shared.cases import awkward_labelled, floats, normal, ordinary_labelled, shapes
-from ..shared.mistakes import BATCH, FROM_SCORES, TIED_MAXIMA, log_loss_mistakes, one_hot, picked
 
 KL, SOFT = "03 Entropy, cross-entropy and KL divergence", "03 One-hot and soft targets"
 MINUS_LOG = "03 Why minus the logarithm"

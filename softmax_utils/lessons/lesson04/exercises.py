@@ -5,6 +5,16 @@ from numpy.polynomial import Polynomial
 from numpy.random import Generator
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import (
+    OUT_OF_RANGE,
+    SHIFT,
+    linear_mistakes,
+    log_loss_mistakes,
+    one_hot,
+    picked,
+    shares,
+    shift_mistakes,
+)
 from ...checker.rules import NO_JACOBIAN, NUMPY_ALONE
 from ...maths.probabilities import log_softmax, softmax
 from ..shared.cases import (
@@ -14,16 +24,6 @@ from ..shared.cases import (
     normal,
     ordinary_linear,
     small_shapes,
-)
-from ..shared.mistakes import (
-    OUT_OF_RANGE,
-    SHIFT,
-    linear_mistakes,
-    log_loss_mistakes,
-    one_hot,
-    picked,
-    shares,
-    shift_mistakes,
 )
 
 CHECK, JACOBIAN = "04 Check it numerically", "04 The Jacobian of softmax"

@@ -2,6 +2,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import linear_mistakes, one_hot, picked
 from ...checker.rules import NO_LOOP
 from ..shared.cases import (
     HUGE,
@@ -13,7 +14,6 @@ from ..shared.cases import (
     ordinary_linear,
     small_shapes,
 )
-from ..shared.mistakes import linear_mistakes, one_hot, picked
 
 HINGE, SUBGRADIENT = "05 The hinge loss", "05 Its subgradient"
 VECTORIZE = "05 Vectorize, one step at a time"

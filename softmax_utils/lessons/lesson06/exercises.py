@@ -6,8 +6,8 @@ from numpy.random import Generator
 import softmax_utils as su
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import SHIFT, breaks_down
 from ..shared.cases import floats, normal, shapes, small_shapes
-from ..shared.mistakes import SHIFT, breaks_down
 
 SGD, PREPARE = "06 Minibatch gradient descent", "06 Prepare the pixels"
 LEARNED, STANDARDIZING = "06 What the model learned", "06 Prepare the pixels"

@@ -102,7 +102,9 @@ def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
     return picture
 
 
-def gallery(X: np.ndarray, captions: Sequence[str], alt: str, columns: int = 10) -> Picture:
+def gallery(
+    X: np.ndarray, captions: Sequence[str] = (), alt: str = "Grey images.", columns: int = 10
+) -> Picture:
     """Grey images on one scale, darkest at the largest pixel.
 
     Args:

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import breaks_down, one_hot, picked
 from ...maths.probabilities import softmax
 from ..shared.cases import awkward_labelled, floats, normal, ordinary_labelled, small_shapes
-from ..shared.mistakes import breaks_down, one_hot, picked
 
 BACK, EARNED = "07 Backpropagation", "07 Is the confidence earned?"
 DECLINING = "07 Declining to answer"

@@ -6,8 +6,8 @@ from numpy.random import Generator
 import softmax_utils as su
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import SHIFT, breaks_down, shares
 from ..shared.cases import HUGE, floats, normal, shapes, small_shapes
-from ..shared.mistakes import SHIFT, breaks_down, shares
 
 MASKS, ONLINE, SAMPLING = "08 Masks", "08 Softmax one block at a time", "08 Sampling"
 ROOT_D, AVERAGE = "08 Why divide by the square root of D", "08 Attention is a weighted average"

@@ -2,10 +2,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import CEILING, breaks_down, shares
 from ...checker.rules import NUMPY_ALONE
 from ...maths.probabilities import softmax
 from ..shared.cases import awkward_scores, floats, normal, ordinary_scores, shapes
-from ..shared.mistakes import CEILING, breaks_down, shares
 
 WEIGHTS, SHIFTING = "09 Class weights", "09 Move the scores instead"
 BINARY = "09 Binary cross-entropy"

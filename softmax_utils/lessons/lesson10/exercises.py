@@ -4,8 +4,8 @@ from numpy.random import Generator
 import softmax_utils as su
 
 from ...checker.exercise import Case, Exercise, Function, Mistake
+from ...checker.mistakes import CEILING, OUT_OF_RANGE
 from ..shared.cases import HUGE, awkward_scores, floats, normal, ordinary_scores, small_shapes
-from ..shared.mistakes import CEILING, OUT_OF_RANGE
 
 MEANS, BITS, PADDING = "10 The mean of means", "10 Perplexity and bits", "10 Padding"
 AXES, TEACHER = "10 Three axes", "10 Learning from a teacher"

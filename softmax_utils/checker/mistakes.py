@@ -1,11 +1,11 @@
-"""Mistakes that several exercises share."""
+"""Mistakes that several exercises and assignments share."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from ...checker.exercise import Evidence, Function, Mistake
+from .exercise import Evidence, Function, Mistake
 
 SHIFT, ROWS = "02 Subtract the maximum", "02 One maximum for each row"
 FROM_SCORES, BATCH = "03 Compute it from the scores", "03 The batch and the penalty"

@@ -1,0 +1,1 @@
+"""What would give the assignments away. The students' copy of the course leaves it out."""
