@@ -1,5 +1,6 @@
 """Grade a class of 150, beside nbgrader's own commands, which take one student at a time."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -30,6 +31,8 @@ def main() -> None:
         for number in range(150):  # a third hand in a blank
             edition = "solution" if number % 3 else "release"
             notebook = nbformat.read(theirs / edition / NAME / f"{NAME}.ipynb", 4)
+            for cell in notebook.cells:
+                cell.source = re.sub(r" *### \w+ SOLUTION|\*\*Model answer.*", "", cell.source)
             (folder := theirs / "submitted" / str(number) / NAME).mkdir(parents=True)
             nbformat.write(notebook, folder / f"{NAME}.ipynb")
         ours = shutil.copytree(theirs, Path(scratch, "ours"))

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from tests import ROOT
+from tests.helpers.made_up_class import NAME, filled_in, grades, hand_in
 
 ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 pytestmark = pytest.mark.slow
@@ -65,6 +66,22 @@ def test_the_wheel_runs_every_lesson_on_the_lowest_versions(tmp_path):
     run(*install, f"{wheel}[instructor]", cwd=tmp_path)
     run(programs / "softmax-grade", "new", "mon cours", cwd=tmp_path, **ASCII_LOCALE)
     assert len(list(tmp_path.glob("mon cours/release/*/*.ipynb"))) == 3
+    course = tmp_path / "mon cours"
+    hand_in(course, "ann", filled_in(course))
+    run(programs / "softmax-grade", "run", NAME, cwd=course, **ASCII_LOCALE)
+    assert grades(course)["ann"]["score"] == "40.0"
+
+    shutil.unpack_archive(course / "release/softmax-tutorial.zip", tmp_path)
+    run(
+        "uv", "run", "--quiet", "softmax-tutorial", "--no-launch", cwd=tmp_path / "softmax-tutorial"
+    )
+    run(
+        "uv",
+        "run",
+        "jupyter-execute",
+        f"softmax-lessons/{lessons[2].name}",
+        cwd=tmp_path / "softmax-tutorial",
+    )
 
 
 def test_an_install_from_git_runs_a_lesson(tmp_path):

@@ -94,9 +94,13 @@ def test_a_course_folder_of_version_2_keeps_its_scores(released, tmp_path):
     ):  # the release sets the mark aside; today's code finds it
         hand_in(tmp_path, "marked", filled_in(tmp_path, shift=words, focal_loss=None))
         assert "run: 1." in softmax_grade(tmp_path, "run", NAME, **old if "Ch" in words else {})
+    mark(tmp_path, "waiting", "focal_loss-values", 1)
+    source = tmp_path / "source" / NAME / f"{NAME}.ipynb"
+    source.write_text(source.read_text().replace("A colleague", "A friend"))
+    softmax_grade(tmp_path, "revise", NAME)
     softmax_grade(tmp_path, "run", NAME, "--again")
     outcomes = [(row["status"], row["score"]) for row in grades(tmp_path).values()]
-    assert outcomes == [("graded", "35.5"), ("needs marking", "32.0")]
+    assert outcomes == [("graded", "35.5"), ("needs marking", "33.0")]
 
 
 @pytest.fixture(scope="module")

@@ -130,7 +130,11 @@ def test_search_puts_the_right_page_first_with_clean_snippets(site, query, first
 def test_the_archive_opens_the_course(site, tmp_path):
     (archive,) = SITE.glob("_downloads/*/softmax-tutorial.zip")
     with zipfile.ZipFile(archive) as files:
-        assert not [name for name in files.namelist() if re.search(r"node_mod|venv|/build/", name)]
+        assert not [
+            name
+            for name in files.namelist()
+            if re.search(r"node_mod|venv|answer_key|assignm", name)
+        ]
         files.extractall(tmp_path)
     launch = [
         sys.executable,
@@ -146,3 +150,5 @@ def test_the_archive_opens_the_course(site, tmp_path):
 def test_no_page_shows_an_assignment(site):
     assert not any(b"### BEGIN SOLUTION" in p.read_bytes() for p in SITE.glob("notebooks/*.html"))
     assert not [path for path in SITE.rglob("*") if "assignments" in path.parts]
+    for archive in SITE.rglob("*.zip"):
+        assert "answer_key" not in str(zipfile.ZipFile(archive).namelist())

@@ -12,7 +12,7 @@ import softmax_utils as su
 from softmax_utils import grading
 from softmax_utils.checker import judge
 from softmax_utils.exercises import EXERCISES
-from softmax_utils.grading.kernel import hidden
+from softmax_utils.grading.kernel import examples, hidden
 from tests.helpers.assignments import COURSE, NAMES, cells, failures, points, read
 
 SOURCE = {name: cells(read(COURSE / "source", name)) for name in NAMES}
@@ -206,14 +206,13 @@ def test_the_exercise_in_the_guide_works():
 @pytest.mark.parametrize("task", sorted(TASKS.keys() - {"classify"}))
 def test_solutions_pass_under_other_seeds(task, monkeypatch):
     for seed in range(5):
-        monkeypatch.setattr(hidden, "seed", str(seed).encode())
+        monkeypatch.setattr(hidden, "seed", seed)
         assert not lost(task, solution(task))
 
 
-def test_hidden_inputs_follow_the_seed(monkeypatch):
-    public = hidden.generator("select").random()
-    monkeypatch.setattr(hidden, "seed", "été".encode())
-    assert hidden.generator("select").random() == hidden.generator("select").random() != public
+def test_hidden_inputs_follow_the_seed_and_the_task():
+    pairs = [(task, seed) for task in ("select", "z_loss") for seed in (b"", "été".encode())]
+    assert len({hidden.seed_for(*pair) for pair in pairs * 2}) == 4
 
 
 @pytest.mark.parametrize(
@@ -247,7 +246,7 @@ def test_borrowing_earns_nothing_however_it_is_spelled(softmax):
     ],
 )
 def test_helpers_include_no_reference_and_no_trainer(task, call):
-    imports = "import softmax_utils as su; from softmax_utils.grading.kernel import expected\n"
+    imports = "import softmax_utils as su; from softmax_utils.grading.answer_key import expected\n"
     imports += "from sklearn.linear_model import RidgeClassifier\n"
     errors = lost(task, f"{imports}def {task}(*a): return {call}")
     assert [type(error) for error in errors.values()] == [hidden.Borrowed] * len(parts(task))
@@ -288,7 +287,9 @@ def test_a_numerical_gradient_earns_only_the_points_for_the_value(task, method):
         measured = MEASURED.format(task=task, difference=DIFFERENCES[method].format(h=h))
         errors = lost(task, solution(task) + measured)
         assert errors.keys() == parts(task) - {"value"}
-        assert all("is wrong" in str(e) or "inf or NaN" in str(e) for e in errors.values())
+        assert all(
+            re.search("is wrong|inf or NaN|may measure|loops", str(e)) for e in errors.values()
+        )
 
 
 def test_a_complex_step_is_a_numerical_gradient_too():
@@ -297,7 +298,90 @@ def temperature_slope(scores, labels, T):
     F = (scores - scores.max(axis=1, keepdims=True)) / (T + 1e-20j)
     return np.mean(np.log(np.exp(F).sum(axis=1)) - F[range(len(F)), labels]).imag / 1e-20
 """
-    assert "should derive" in str(lost("temperature_slope", answer)["values"])
+    assert isinstance(lost("temperature_slope", answer)["values"], hidden.InDoubt)
+
+
+def test_an_exact_formula_that_loses_digits_is_in_doubt_and_a_wrong_one_is_not():
+    answer = """
+from softmax_utils import log_softmax
+def temperature_slope(scores, labels, T):
+    log_p = log_softmax(scores / T)
+    return np.mean(log_p[range(len(labels)), labels] - (np.exp(log_p) * log_p).sum(axis=1)) / T
+"""
+    assert isinstance(lost("temperature_slope", answer)["values"], hidden.InDoubt)
+    assert isinstance(lost("temperature_slope", answer[:-1] + "**2")["values"], hidden.WrongAnswer)
+
+
+def explanation(task, answer, part):
+    names, hidden.put_off = {"np": np, "grading": grading, "su": su}, []
+    try:
+        exec("from softmax_utils import cross_entropy, softmax_loss\n" + answer, names)
+        for own in part, *parts(task) - {part}:
+            exec("#" + SOURCE[TASKS[task]][f"{task}-{own}"].source.split("### BEGIN")[1], names)
+        with np.errstate(all="ignore"):
+            return examples.explained(hidden.put_off[:1], hidden.put_off[1:])
+    finally:
+        hidden.put_off = None
+
+
+# A piece of a solution that MISTAKES replaces, and words of the mistake that feedback must name.
+NAMED = {
+    " - scores[mine].max()": "no shift",
+    "scores[mine].max()": "One maximum serves all",
+    "logaddexp(0, scores[ruled_out] - others)": "or exp overflows",
+    "shortfall[true] = 0": "among its own rivals",
+    "dF.sum(axis=0)": "by N twice",
+    "np.mean(": "sum over the batch",
+    "[:, ::-1]": "from the worst",
+    "scores, order, axis": "each class's place",
+    " + reg * np.sum(W**2)": "missing from the loss",
+    "2 * reg": "factor of 2",
+    "costs[y]": "transposed",
+    "shortfall < cap": "exactly at the cap",
+    " & (shortfall < cap)": "cap is ignored",
+    "max(limit, np.linalg.norm(G))": "scaled to the limit",
+    "-np.expm1(-losses)": "no digits left",
+    "** gamma": "exponent",
+    "2 * shortfall": "2 is missing",
+    "+ margin": "fixed at 1",
+    "1 + 2 * alpha * log_Z": "left out",
+    "T**2": "power of T",
+    "loss < losses": "A tie",
+    ">= patience": "too long",
+    "np.union1d(labels, predicted)": "only predicted",
+}
+NO_WRONG_VALUE = "p = scores", "W -=", "np.array([x @ W", "apply_along_axis"
+
+
+@pytest.mark.parametrize(("task", "right", "wrong", "noticed_by"), MISTAKES)
+def test_feedback_has_a_small_failing_input_and_names_no_other_mistake(
+    task, right, wrong, noticed_by
+):
+    if task != "classify" and not any(words in wrong for words in NO_WRONG_VALUE):
+        found = explanation(task, solution(task).replace(right, wrong), noticed_by.split()[0])
+        assert "expected" in found["listing"] and len(found["listing"]) < 2000
+        assert [NAMED[right] in says for says in found["mistakes"]] == [True] * (right in NAMED)
+
+
+@pytest.mark.parametrize("task", sorted(TASKS.keys() - {"classify"}))
+def test_a_right_answer_has_no_failing_input(task):
+    assert not any(explanation(task, solution(task), part) for part in parts(task))
+
+
+@pytest.mark.parametrize("task", [t for t in TASKS if re.search(r"_loss|slope", t)])
+def test_a_visible_example_catches_a_sum_for_a_mean(task):
+    summed = solution(task).replace("np.mean(", "np.sum(").replace(" / len(X)", "")
+    first = next(c.source for k, c in SOURCE[TASKS[task]].items() if k.startswith(f"{task}-val"))
+    with pytest.raises(AssertionError):
+        exec(
+            f"{summed}\n{first.split('### BEGIN HIDDEN')[0]}",
+            {"np": np, "assert_allclose": np.testing.assert_allclose},
+        )
+
+
+def test_the_tip_on_looking_at_scans_works():
+    (tip,) = re.findall(r"```python\n(.*?)```", SOURCE[NAMES[2]]["classify-task"].source, re.S)
+    exec(f"{SOURCE[NAMES[2]]['setup'].source}\n{tip}", {})
 
 
 def lesson_functions():
@@ -344,5 +428,5 @@ def test_pasting_from_the_lessons_earns_nothing(name, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"hidden": 64, "epochs": 10}])
 def test_the_lessons_trainer_does_not_read_the_scans(settings):
-    train, _, scans = hidden.Inputs(hidden.generator("classify")).images(scanned=True)
+    train, _, scans = hidden.Inputs(np.random.default_rng(0)).images(scanned=True)
     assert su.train(*train, **settings).score(*scans) < 0.4

@@ -1,8 +1,10 @@
 """A made-up class through each LMS's round trip, with the real command and real nbgrader."""
 
+import os
 import re
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -96,7 +98,7 @@ def test_the_round_trip(course, lms, tmp_path):
     # Slow on one example and on one hidden input of the same test: together, over the limit.
     nap = "import time; time.sleep(5.5 * (scores.max() > 800 and scores.min() > -100))"
     slow = with_line(nap, "ranking_loss")
-    written = filled_in(course, shift="It cancels.", clipping="It learns <b>nothing</b>.")
+    written = filled_in(course, shift="It cancels.", ruled_out="It learns <b>nothing</b>.")
     blank = read(course / "release", NAME)
     work = {
         (1, "Zoë", "Müller"): {"Untitled.ipynb.txt": filled_in(course)},
@@ -112,23 +114,27 @@ def test_the_round_trip(course, lms, tmp_path):
         (11, "Never", "=Came"): {},
     }
     people, stranger = list(work), (77, "Not", "Enrolled")
-    work[stranger] = {FILE: blank}
+    work[stranger] = {FILE: filled_in(course)}
 
-    def download():
+    def download(version=0):
         files = {"readme.txt": b"", "../outside.ipynb": blank}
         for person, own in work.items():
             for copy, (name, file) in enumerate(own.items()):
-                files[lms.file(person, name, person[0] == 10, copy)] = file
+                files[
+                    lms.file(person, name, person[0] == 10, copy + version * (person[0] == 2))
+                ] = file
         return zipped(tmp_path / "download.zip", files)
 
     def run(*arguments):
         said = softmax_grade(course, "run", NAME, *arguments)
         rows, upload = grades(course), rows_of(course / "upload" / f"{NAME}.csv")
-        expected = lms.sheet(people, late=[10])
-        for person, row in zip(people, expected[3 if lms is Canvas else 1 :], strict=False):
+        table = lms.sheet(people, late=[10])
+        expected = table[:1]
+        for person, row in zip(people, table[3 if lms is Canvas else 1 :], strict=False):
             status, score = outcome(rows[lms.student(person)])
-            row[lms.column] = f"{score:g}" if status == "graded" else ""
-        assert upload == expected
+            if status == "graded":
+                expected.append([*row[: lms.column], f"{score:g}", *row[lms.column + 1 :]])
+        assert upload == list(map(lms.uploaded, expected))
         return said, {person[0]: outcome(rows[lms.student(person)]) for person in people}
 
     sheet = tmp_path / "sheet.csv"
@@ -141,40 +147,64 @@ def test_the_round_trip(course, lms, tmp_path):
         9: ("not graded", None),
         11: ("not submitted", None),
     }
-    for words in "(late): Handed Late", "essay.pdf", "readme.txt", "not matched to anyone", "=Came":
+    for words in "late): Handed Late", "essay.pdf", "readme.txt", "not matched to anyone", "=Came":
         assert words in said
+    assert "1 of 10, focal_loss-values: several values" in said
     assert not re.search("(?i)warning|checksum", said) and not list(tmp_path.glob("outside*"))
     assert not any(cell.startswith("=") for row in rows_of(course / "grades.csv") for cell in row)
     second, fourth = lms.student(people[1]), lms.student(people[3])
     assert cells(read(course / "autograded" / fourth, NAME))["shift"].source == "So."
 
     # Marks reach the sheet with no second look at the code, and survive a regrade.
-    mark(course, second, "shift", 4, comment="Say <why>.")
-    mark(course, second, "clipping", 5)
+    mark(course, second, "shift", 4, comment=r"Say <why>, as $\alpha$ does.")
+    mark(course, second, "ruled_out", 5)
     said, outcomes = run()
     assert "run: 0." in said and outcomes[2] == ("graded", 49)
     assert run(download(), "--again", second)[1] == outcomes
     with ZipFile(course / "upload" / f"{NAME}_feedback.zip") as archive:
         pages = {name: archive.read(name) for name in archive.namelist()}
     finished = [person for person in work if person[0] not in (4, 9, 11)]
-    assert pages.keys() == {
-        lms.file(p, "feedback.html", p[0] == 10, int(p[0] == 6)) for p in finished
-    }
-    page = pages[lms.file(people[1], "feedback.html")]
-    for words in "Score: 49 / 50", "4. Focal loss", "Test: ordinary scores", "Say <why>.":
+    back = "feedback.ipynb" if lms is Canvas else "feedback.html"
+    assert pages.keys() == {lms.file(p, back, p[0] == 10, int(p[0] == 6)) for p in finished}
+    page = (course / "feedback" / second / NAME / f"{NAME}.html").read_bytes()
+    for words in "Score: 49 / 50", "A judge ranks all", "- ordinary scores", "Say <why>, as":
         assert words in page_text(page)
-    assert b"<why>" not in page and b"<b>nothing" not in page and b"trial." not in page
+    assert "<mi>α</mi>" in page.decode() and b"\\log" not in page
+    returned = pages[lms.file(people[1], back)]
+    assert not re.search(rb"<why>|<b>nothing|trial\.|Rubric", page + returned)
+    assert (
+        nbformat.validate(nbformat.reads(returned, 4)) is None
+        if lms is Canvas
+        else returned == page
+    )
 
     # A mark stays with the answer that it was given for.
-    for notebook, expected in [
-        (filled_in(course, shift="It cancels.", clipping="Changed."), ("needs marking", 44)),
-        (blank, ("graded", 0)),
-        (written, ("graded", 49)),
-    ]:
-        work[people[1]] = {FILE: notebook}
-        said, outcomes = run(download())
-        assert "run: 1." in said and outcomes[2] == expected
-    assert len(list(course.glob(f"replaced/{second}/*/{FILE}"))) == 3
+    first = shutil.copy(download(), tmp_path / "first.zip")
+    work[people[1]] = {FILE: filled_in(course, shift="It cancels.", ruled_out="Changed.")}
+    said, outcomes = run(download(version=1))
+    assert "run: 1." in said and outcomes[2] == ("needs marking", 44)
+    assert f"replaced the work of Ann Lee [{second}];" in said
+    before = snapshot(course)
+    assert "--allow-older" in softmax_grade(course, "run", NAME, first, succeeds=False)
+    assert snapshot(course) == before
+    (course / "adjustments.csv").write_text(
+        f"assignment,student,points off,reason\n{NAME},{second},4,Late <i>"
+    )
+    assert run(first, "--allow-older")[1][2] == ("graded", 45)
+    page = (course / "feedback" / second / NAME / f"{NAME}.html").read_bytes()
+    assert "Score: 45 / 50" in page_text(page) and "4 off (Late <i>)" in page_text(page)
+    assert len(list(course.glob(f"replaced/{second}/*/{FILE}"))) == 2
+
+    # Withdrawn work is in doubt, and a score that was typed in the LMS stays.
+    work[people[0]], table = {}, lms.sheet(people, late=[10])
+    table[-2 if lms is Moodle else -3][lms.column] = "36"
+    sheet.write_text(as_csv(table), "utf-8")
+    said = softmax_grade(
+        course, "run", NAME, download(version=2), "--sheet", sheet, "--allow-older"
+    )
+    assert "perhaps withdrawn; for a zip of only some, pass --partial): Zoë" in said
+    assert f"--overwrite {lms.student(people[9])}" in said
+    assert not re.search("Handed|Zoë", (course / "upload" / f"{NAME}.csv").read_text("utf-8"))
 
 
 def unusual_submissions(course):
@@ -199,13 +229,13 @@ def unusual_submissions(course):
     deleted = nbformat.v4.new_notebook(cells=[kept["focal_loss"], kept["ranking_loss"]])
     noise = "import sys; print('error'); print('careful', file=sys.stderr); print(scores)"
     noisy = solved(segment_softmax=with_line(noise) + "\n0.5")
-    lines = ["1 / 0", "%cd /", "grading = 'soon'", "!echo > ../../ran", "%xmode Minimal", "input()"]
+    lines = ["1 / 0", "%cd /", "grading = 'soon'", "!pip install x", "%xmode Minimal", "input()"]
     lines += ["exit()", "np.seterr(all='raise')"]
     after(noisy, "focal_loss", new_code_cell("focal_loss = 0.5"))
     after(noisy, "setup", *map(new_code_cell, lines))
     in_question, in_test = solved(), solved(focal_loss=None)
     cells(in_question)["shift-question"].source += "\n\nThe factor cancels."
-    cells(in_test)["focal_loss-values"].source += "\n" + SOLUTION["focal_loss"]
+    cells(in_test)["focal_loss-values"].source += "\n" + cells(solved())["focal_loss"].source
     calling = with_line("print(e)", "focal_loss")
     in_setup = solved(focal_loss=calling)
     cells(in_setup)["setup"].source += "\nfrom math import e"
@@ -215,6 +245,13 @@ def unusual_submissions(course):
     other = solved(focal_loss="def focal_loss(*_): return 0")
     return {
         "edited tests": ([edited], "graded", 0, ""),
+        "untouched": ([read(course / "release", NAME)], "needs marking", 0, "untouched handout"),
+        "the solution": (
+            [read(course / "solution", NAME)],
+            "needs marking",
+            40,
+            "solution's markers",
+        ),
         "cells copied": ([copied], "graded", 40, ""),
         "metadata lost": ([bare], "needs marking", 40, "moved into the answer to shift"),
         "cells deleted": ([deleted], "needs marking", 16, "no cell for complement_loss"),
@@ -295,7 +332,9 @@ def test_unusual_submissions(course):
     assert {s: outcome(row) for s, row in rows.items()} == {s: e[1:3] for s, e in expected.items()}
     for student, (*_, note) in expected.items():
         assert note in rows[student]["notes"] if note else not rows[student]["notes"], student
-    assert not list(course.parent.rglob("ran"))
+    assert "pip" not in str(
+        [c.get("outputs") for c in read(course / "autograded/noisy é 名", NAME).cells]
+    )
     # A score given in Formgrader settles a doubt.
     mark(course, "two versions", "setup", 0)
     softmax_grade(course, "run", NAME, "--again", "two versions")
@@ -310,7 +349,7 @@ def test_each_assignment_runs_from_zero_to_full_marks(fresh, tmp_path, name):
     softmax_grade(course, "run", name)
     assert {student: outcome(row) for student, row in grades(course, name).items()} == {
         "right": ("graded", points(read(course / "source", name), "code")),
-        "blank": ("graded", 0),
+        "blank": ("needs marking", 0),
     }
 
 
@@ -375,7 +414,7 @@ def test_an_exercise_can_be_added_after_grading_and_a_failure_changes_nothing(co
         plain = {"schema_version": 3, "grade": False, "solution": False, "locked": False}
         cell.metadata.nbgrader = plain | role
     path = course / "source" / NAME / FILE
-    source = nbformat.writes(after(read(course / "source", NAME), "clipping", *added))
+    source = nbformat.writes(after(read(course / "source", NAME), "ruled_out", *added))
 
     for right, wrong in [
         ("np.diff(", "-np.diff("),
@@ -386,6 +425,18 @@ def test_an_exercise_can_be_added_after_grading_and_a_failure_changes_nothing(co
         path.write_text(source.replace(right, wrong), encoding="utf-8")
         before = snapshot(course)
         assert "Nothing was changed" in softmax_grade(course, "revise", NAME, succeeds=False)
+        assert snapshot(course) == before
+    for text in (
+        source.replace("### END SOLUTION", ""),
+        source.replace('"points": 2', '"points": 0'),
+    ):
+        path.write_text(text, encoding="utf-8")
+        before = snapshot(course)
+        command = [sys.executable, "-m", "nbgrader", "generate_assignment", NAME, "--force"]
+        assert (
+            b"Nothing was changed"
+            in subprocess.run(command, cwd=course, capture_output=True).stderr
+        )
         assert snapshot(course) == before
 
     path.write_text(source, encoding="utf-8")
@@ -419,36 +470,113 @@ def test_nbgraders_own_commands_give_the_same_results(course):
     nbgrader(course, "generate_assignment", NAME, "--force")
     nbgrader(course, "generate_solution", NAME, "--force")
     hand_in(course, "ann", filled_in(course, shift="It cancels.", focal_loss=None))
+    (course / "adjustments.csv").write_text(f"assignment,student,points off\n{NAME},ann,1")
     assert "checksum" not in nbgrader(course, "autograde", NAME)
     mark(course, "ann", "shift", 3)
     for command in ["autograde", NAME, "--force"], ["generate_feedback", NAME], ["export"]:
         nbgrader(course, *command)
     theirs = snapshot(course)
-    assert outcome(grades(course)["ann"]) == ("graded", 35)
+    assert outcome(grades(course)["ann"]) == ("graded", 34)
     assert "run: 0." in softmax_grade(course, "run", NAME)
     for path in course / "grades.csv", course / "feedback/ann" / NAME / f"{NAME}.html":
         assert path.read_bytes() == theirs[path]
 
 
-def test_the_last_cell_says_whether_the_file_is_fit(fresh, tmp_path):
-    def verdict(notebook):
-        nbformat.write(notebook, tmp_path / FILE)
-        code = cells(read(fresh / "release", NAME))["fit"].source.replace("\nfit_", "\nr = fit_")
+def test_nbgraders_own_late_penalty_follows_the_marks(course):
+    with (course / "nbgrader_config.py").open("a") as settings:
+        settings.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    nbgrader(course, "db", "assignment", "add", NAME, "--duedate", "2027-01-01 12:00 UTC")
+    hand_in(course, "ann", filled_in(course, shift="So."))
+    hand_in(course, "ann", b"2027-01-01 14:00 UTC", file="timestamp.txt")
+    softmax_grade(course, "run", NAME)
+    mark(course, "ann", "shift", 3)
+    assert "2:00:00 late" in softmax_grade(course, "run", NAME)
+    assert outcome(grades(course)["ann"]) == ("graded", 0)
+
+
+def test_a_submission_sees_only_its_own_folder(course, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        reaches = [
+            f"open({str(course / 'seed.txt')!r}).read()",
+            f"open({str(course / 'gradebook.db')!r}, 'ab').write(b'')",
+            f"open({str(COURSE / 'source' / NAME / FILE)!r}).read()",
+            f"open({str(tmp_path / 'other.txt')!r}).read()",
+            "open(np.__file__, 'a')",
+            f"__import__('socket').create_connection({server.getsockname()})",
+            "__import__('os').environ['PASSWORD']",
+            "open('own.txt', 'w').write('')",
+        ]
+        (tmp_path / "other.txt").touch()
+        tried = after(filled_in(course), "setup", *map(new_code_cell, reaches))
+        hand_in(course, "ann", tried)
+
+        def reached(*options, **environment):
+            softmax_grade(
+                course,
+                "run",
+                NAME,
+                "--again",
+                *options,
+                env=os.environ | {"PASSWORD": "x"} | environment,
+            )
+            graded = read(course / "autograded/ann", NAME).cells
+            return [
+                c.source for c in graded if c.source in reaches and "error" not in str(c.outputs)
+            ]
+
+        assert reached() == reaches[-1:]
+        before = snapshot(course)
+        said = softmax_grade(course, "run", NAME, succeeds=False, env={"PATH": ""})
+        assert "--accept-no-sandbox" in said and snapshot(course) == before
+        assert reached("--accept-no-sandbox", PATH="") == reached(PATH="") == reaches
+
+
+def test_the_limit_on_open_files_is_raised(course):
+    hand_in(course, "ann", filled_in(course))
+    import resource  # which Windows lacks
+
+    low = 24, resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    softmax_grade(
+        course, "run", NAME, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, low)
+    )
+    assert outcome(grades(course)["ann"]) == ("graded", 40)
+
+
+def test_the_students_copy_has_no_answers_and_checks_a_handout(fresh, tmp_path):
+    with ZipFile(fresh / "release/softmax-tutorial.zip") as archive:
+        everything = b"".join(map(archive.read, archive.namelist()))
+        archive.extractall(tmp_path)
+    assert not re.search(rb"def (focal_loss|z_loss|macro_f1)|\| Points \| Rubric", everything)
+
+    def verdict(notebook, name=NAME):
+        (tmp_path / "work").mkdir(exist_ok=True)
+        nbformat.write(notebook, tmp_path / "work" / f"renamed {name}.ipynb")
+        code = cells(read(fresh / "release", name))["fit"].source.replace("\nfit_", "\nr = fit_")
         command = [
             sys.executable,
             "-c",
             f"import sys; sys.modules['nbgrader'] = None\n{code}\nprint(r)",
         ]
         return subprocess.run(
-            command, cwd=tmp_path, capture_output=True, text=True, check=True
+            command,
+            cwd=tmp_path / "work",
+            capture_output=True,
+            text=True,
+            check=True,
+            env=os.environ | {"PYTHONPATH": str(tmp_path / "softmax-tutorial")},
         ).stdout
 
-    written = {"shift": "It cancels.", "clipping": "Nothing."}
+    written = {"shift": "It cancels.", "ruled_out": "Nothing."}
     assert "is fit to hand in" in verdict(filled_in(fresh, **written))
     assert verdict(read(fresh / "release", NAME)).count("\n  ") == 7
     borrowing = with_line("import softmax_utils as s; s.softmax(scores)")
     said = verdict(filled_in(fresh, segment_softmax=borrowing, **written))
-    assert "1. Softmax without rows\n  Failed: The answer calls softmax" in said
+    assert (
+        "1. Softmax without rows\n  Failed: The answer calls softmax" in said
+        and "not be changed" in said
+    )
+    unfinished = filled_in(fresh, NAMES[2], experiments=None, analysis="So.", leakage="So.")
+    assert "6. Where it fails\n  Its code is unfinished" in verdict(unfinished, NAMES[2])
     cut = filled_in(fresh, **written)
     del cut.cells[5]
     assert "cells are gone" in verdict(cut)

@@ -9,8 +9,9 @@ import pytest
 from softmax_utils.grading.gradebook.senders import Sender
 from softmax_utils.grading.lms import archive as download
 from softmax_utils.grading.lms.identity import identify
-from softmax_utils.grading.lms.sheet import read_sheet, text_of
+from softmax_utils.grading.lms.sheet import read_sheet
 from softmax_utils.grading.problem import Problem
+from softmax_utils.grading.tables import text_of
 from tests.helpers.made_up_class import Canvas, Moodle, as_csv, zipped
 
 PEOPLE = [(11, "Zoë", "Müller"), (12, "Ann", "O'Neil"), (13, "Ann", "O'Neil")]
@@ -19,7 +20,7 @@ ROSTER = [
     *([f"00{n}", last, first] for n, first, last in PEOPLE),
 ]
 SHEETS = {"Canvas": Canvas.sheet(PEOPLE), "Moodle": Moodle.sheet(PEOPLE), "roster": ROSTER}
-TITLES = ["log_loss", "Assignment 1"]
+TITLES = ["1_log_loss", "Assignment 1: softmax"]
 SAVED = {
     "byte-order mark": lambda rows: as_csv(rows).encode("utf-8-sig"),
     "Windows-1252, semicolons": lambda rows: as_csv(rows, ";").encode("cp1252"),
@@ -38,7 +39,7 @@ def read(rows, column=""):
 
 
 def summary(sheet):
-    upload = sheet.column and sheet.filled_in({"12": "41.5"})
+    upload = sheet.column and sheet.upload({"12": "41.5"})
     return sheet.system, sheet.out_of, [(p.number, p.name, p.email) for p in sheet.people], upload
 
 
@@ -53,12 +54,21 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, system, save):
 
 
 @pytest.mark.parametrize("lms", [Canvas, Moodle])
-def test_only_the_score_changes_and_the_systems_own_headers_come_back(lms):
+def test_only_the_score_goes_back_and_under_the_systems_own_headers(lms):
     rows = lms.sheet(PEOPLE)
     shouted = [[title.upper() for title in rows[0][:2]] + rows[0][2:], *rows[1:]]
-    filled = list(csv.reader(io.StringIO(read(shouted).filled_in({"12": "41.5"}).decode())))
-    next(row for row in rows if "12" in row or "Participant 12" in row)[lms.column] = "41.5"
-    assert filled == rows
+    filled = list(csv.reader(io.StringIO(read(shouted).upload({"12": "41.5"}).decode())))
+    (row := next(row for row in rows if "12" in row or "Participant 12" in row))[lms.column] = (
+        "41.5"
+    )
+    assert filled == [lms.uploaded(rows[0]), lms.uploaded(row)]
+
+
+def test_canvas_may_divide_the_names():
+    rows = [["LastName", "FirstName", "ID", "Section", "Quiz (4)", "1_log_loss (5)"]]
+    rows += [["    Points Possible", "", "", "", "9", "50"], ["Lee, Jr", "Ann", "12", "A", "7", ""]]
+    upload = b'LastName,FirstName,ID,Section,1_log_loss (5)\r\n"Lee, Jr",Ann,12,A,41.5\r\n'
+    assert summary(read(rows)) == ("Canvas", 50, [("12", "Ann Lee, Jr", "")], upload)
 
 
 def canvas(*titles):
@@ -68,9 +78,9 @@ def canvas(*titles):
 @pytest.mark.parametrize(
     "titles, column",
     [
-        (["Assignment 12 (5)", "Assignment 1 (6)"], ""),
+        (["Assignment 1 (5)", "Assignment 1: Softmax (6)"], ""),
         (["Quiz (5)", "1_log_loss (6)", "Current Score"], ""),
-        (["Total", "Homework (6)"], ""),
+        (["HW 11 (5)", "HW 1.1 (6)"], "HW 1.1"),
         (["HW (5)", "HW (6)"], "HW (6)"),
         (["Log loss quiz (5)", "Week 1 (6)"], "week 1"),
     ],
@@ -92,12 +102,14 @@ def test_a_worksheet_in_another_language_needs_only_its_column_named():
     "rows, message",
     [
         (canvas("Quiz on 1_log_loss (5)", "Homework 1 (6)"), "Which column"),
-        (canvas("Log loss (5)", "Log-loss (6)"), r"--column: Log loss \(5\); Log"),
-        (canvas("Quiz (5)", "Essay (6)"), "Which column"),
-        (canvas("Assignment 2 (5)"), "Which column"),
-        ([*canvas("HW (5)"), ["C, D", "1", "", ""]], "id 1 twice: B A and D C"),
-        ([*canvas("HW (5)"), ["C, D", "1.23E+11", "", ""]], "rounded"),
-        ([*canvas("HW (5)"), ["C, D", "", "", ""]], "no ID for C, D"),
+        (canvas("Assignment 1 (5)", "Assignment 4: Softmax (6)"), r"--column: Assignment 1 \(5"),
+        (canvas("1_log_loss (5)", "1_log_loss (6)"), "Which column"),
+        (canvas("Homework (5)"), "Which column"),
+        ([["Identifier", "Grade", "Scale"], ["Participant 1", "", "Fail\nPass"]], "on a scale"),
+        ([["Identifier", "Group", "Grade"], ["Participant 1", "A", ""]], "group assignment"),
+        ([*canvas("1_log_loss (5)"), ["C, D", "1", "", ""]], "id 1 twice: B A and D C"),
+        ([*canvas("1_log_loss (5)"), ["C, D", "1.23E+11", "", ""]], "rounded"),
+        ([*canvas("1_log_loss (5)"), ["C, D", "", "", ""]], "no ID for C, D"),
         ([["id", "name"], ["1", "Lee", "Ann"]], "more cells"),
         ([["id", "Student ID"], ["1", "2"]], "more than one column of ids"),
         ([["Identifier", "Grade", "grade"], ["Participant 1", "", ""]], "two columns"),
@@ -182,8 +194,25 @@ def test_a_zip_that_is_too_large_or_not_from_an_lms_is_refused(tmp_path, monkeyp
 
 
 def test_work_under_a_canvas_number_moves_to_the_roster_id_with_its_address():
-    rows = [["Student", "ID", "SIS Login ID", "HW (5)"], ["Lee, Ann", "11", "ann@example.org", ""]]
+    rows = [
+        ["Student", "ID", "SIS Login ID", "1_log_loss (5)"],
+        ["Lee, Ann", "11", "ann@example.org", ""],
+    ]
     sender = Sender("Canvas", "11", "leeann", "", student="11")
     known = {"11": "11", "s7": "s7", "ann@example.org": "s7"}
     found = identify("1_log_loss", read(rows), [sender], known, with_work=["11"])
     assert (found.renamed, list(found.people), sender.student) == ({"11": "s7"}, ["s7"], "s7")
+
+
+@pytest.mark.parametrize("group, member", [("Group A", "Ann Lee"), ("Team Lee", "Ann Lee")])
+def test_a_groups_number_is_never_taken_for_a_participants(group, member):
+    sheet = read(Moodle.sheet([(3, *member.split())]))
+    with pytest.raises(Problem, match="a group"):
+        identify("1_log_loss", sheet, [Sender("Moodle", "3", group, "")], {}, [])
+
+
+@pytest.mark.parametrize("name", ["王 伟", "A B", "Łukasz O'Neil"])
+def test_a_name_matches_itself_on_every_run(name):
+    sheet, sender = read(Moodle.sheet([(3, *name.split())])), Sender("Moodle", "3", name, "")
+    for _ in range(2):
+        assert list(identify("1_log_loss", sheet, [sender], {}, []).people) == [sender.student]

@@ -15,7 +15,7 @@ def read(folder, name):
 
 def cells(notebook):
     """The notebook's cells under their nbgrader ids."""
-    return {cell.metadata.nbgrader.grade_id: cell for cell in notebook.cells}
+    return {c.metadata.nbgrader.grade_id: c for c in notebook.cells if "nbgrader" in c.metadata}
 
 
 def points(notebook, cell_type):

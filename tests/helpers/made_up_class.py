@@ -39,7 +39,9 @@ def filled_in(course, name=NAME, **answers):
     for key, cell in cells(notebook).items():
         if cell.metadata.nbgrader.solution:
             answer = answers.get(key, source[key].source if cell.cell_type == "code" else None)
-            cell.source = cell.source if answer is None else re.sub(r" *### .* SOLUTION\n?", "", answer)
+            cell.source = (
+                cell.source if answer is None else re.sub(r" *### .* SOLUTION\n?", "", answer)
+            )
     return notebook
 
 
@@ -118,6 +120,10 @@ class Canvas:
     column = 6
 
     @staticmethod
+    def uploaded(row):
+        return [*row[:5], row[6]]
+
+    @staticmethod
     def student(person):
         return str(person[0])
 
@@ -144,6 +150,7 @@ class Canvas:
 
 class Moodle:
     column = 4
+    uploaded = list
 
     @staticmethod
     def student(person):

@@ -14,7 +14,6 @@ from ...checker.mistakes import (
     WEIGHTS,
     linear_mistakes,
     log_loss_mistakes,
-    one_hot,
     picked,
     shares,
 )
@@ -114,6 +113,12 @@ def f1_of(labels: Array, predicted: Array, classes: Any) -> Array:
     return 2 * (actual & claimed).sum(1) / np.maximum(1, actual.sum(1) + claimed.sum(1))
 
 
+LOST_DIGITS = Mistake(
+    says="A tiny loss loses its digits in a subtraction, such as 1 - p or the difference of two "
+    "log-sum-exps. Write it as log(1 + something small), for np.log1p or np.logaddexp.",
+    section=CONFIDENT,
+    sign=lambda e: abs(e.got - e.expected) < 1e-14,
+)
 TRUE_CLASS = "The true class is counted among its own rivals. Leave its term out."
 
 MISTAKES: dict[str, list[Mistake]] = {
@@ -135,22 +140,14 @@ MISTAKES: dict[str, list[Mistake]] = {
         *of_a_mean(right.complement_loss),
         known("This is -log p, not -log(1 - p).", FROM_SCORES, cross_entropy),
         known(
-            "1 - p is found by subtraction, which leaves no digits when p is near 0 or 1. Work "
-            "from the log-sum-exp of the other classes' scores.",
-            CONFIDENT,
+            "When the ruled-out class is far ahead, 1 - p rounds to 0, or exp overflows, before "
+            "the log is taken. Work from the log-sum-exp of the other classes' scores.",
+            "02 Log-sum-exp",
             lambda F, y: -np.log(1 - picked(softmax(F), y)).mean(),
             lambda F, y: -np.log1p(-picked(softmax(F), y)).mean(),
             lambda F, y: -np.log(1 - picked(shares(np.exp(F)), y)).mean(),
         ),
-        known(
-            "Two nearly equal log-sum-exps are subtracted, so a tiny loss loses its digits. Write "
-            "it as log(1 + something small).",
-            CONFIDENT,
-            lambda F, y: np.mean(
-                np.logaddexp.reduce(F, axis=1)
-                - np.logaddexp.reduce(np.where(one_hot(F, y), -np.inf, F), axis=1)
-            ),
-        ),
+        LOST_DIGITS,
     ],
     "ranking_loss": [
         *of_a_mean(right.ranking_loss),
@@ -180,8 +177,8 @@ MISTAKES: dict[str, list[Mistake]] = {
     "focal_loss": [
         *of_a_mean(right.focal_loss),
         known(
-            "1 - p is found by subtraction, which gives 0 once p rounds to 1. Use "
-            "-np.expm1(log p), with a log p that has kept its digits.",
+            "1 - p or log p has no digits left once p rounds to 1. Use -np.expm1(log p), with a "
+            "log p that has kept its own.",
             CONFIDENT,
             focal_from(log_softmax),
         ),
@@ -190,7 +187,11 @@ MISTAKES: dict[str, list[Mistake]] = {
             FROM_SCORES,
             *(lambda F, y, _, power=power: right.focal_loss(F, y, power) for power in (0, 1, 2)),
         ),
-        *log_loss_mistakes(focal_from),
+        *(
+            m
+            for m in log_loss_mistakes(focal_from)
+            if m.like and m.section in (SHIFT, ROWS, FROM_SCORES)
+        ),
     ],
     "group_log_probabilities": [
         known(
@@ -262,7 +263,11 @@ MISTAKES: dict[str, list[Mistake]] = {
         known(
             "A sum stands where the mean should.", BATCH, z_loss_with(lambda full, _, N: N * full)
         ),
-        known("It is divided by N twice.", BATCH, z_loss_with(lambda full, _, N: full / N)),
+        known(
+            "It is divided by N twice, as by a mean of what is already divided.",
+            BATCH,
+            z_loss_with(lambda full, _, N: full / N),
+        ),
     ],
     "temperature_slope": [
         *of_a_mean(right.temperature_slope),

@@ -70,7 +70,7 @@ def _parts(cell: NotebookNode, grades: dict[str, Any], comments: dict[str, str])
     if cells.is_test(cell):
         by_hand = " The marker set this score." * (grades[name].score != grades[name].auto_score)
         subject = literal(cells.subject_of(cell))
-        yield Part(f"**Test{points}.** For {subject}\n\n{literal(verdict(cell))}{by_hand}")
+        yield Part(f"**Test{points}** - {subject}\n\n{literal(verdict(cell))}{by_hand}")
         yield from _explanation(cell)
     elif cells.is_answer(cell):
         yield Part(f"**Your answer{points}**")

@@ -26,6 +26,7 @@ td, th { padding: 0.3rem 0.8rem; border-top: 1px solid #ccc }
 pre { padding: 0.7rem; background: #f3f3f3; overflow-x: auto }
 img { max-width: 100% }
 math { font-size: 1.1em }
+math .name { margin-right: 0.17em }
 .quoted { padding-left: 0.8rem; border-left: 4px solid #0072b2; overflow-wrap: anywhere }
 </style>
 """
@@ -82,6 +83,8 @@ def _mathml(latex: str, options: dict[str, Any]) -> str:
     # The library's own `convert` would pass on the tags inside a \text{}, and the links of a \href.
     for element in formula.iter():
         element.text = element.text and unescape(element.text)
+        if element.tag == "mi" and len(element.text or "") > 1:
+            element.set("class", "name")  # or log K would run together
         for attribute in "href", "style":
             element.attrib.pop(attribute, None)
     return tostring(formula, encoding="unicode")

@@ -51,7 +51,7 @@ def enter(
             remember(marks, given, not (grade and grade.needs_manual_grade), old)
         mark, is_confirmed = recall(marks, now[name])
         if given[:3] not in (mark[:3], Mark()[:3]):
-            notebook.metadata.notes += [f"{name} has changed since it was marked"]
+            cell.metadata.mark_set_aside = True
         if comment:
             is_stub = cells.is_skipped(cell) and cells.is_blank(cell)
             comment.auto_comment = "No response." if is_stub and not doubt else None

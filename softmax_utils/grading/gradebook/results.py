@@ -90,11 +90,14 @@ def _fill_in(
         raise NotGraded("not in the gradebook: run softmax-grade with --again") from None
     require_setup(graded)  # version 0.1.0 stored such notebooks
     reasons = unsettled(work, graded)
+    unmarked = {g.name for part in work.notebooks for g in part.grades if g.manual_score is None}
     notes = list(graded.metadata.get("notes", []))
     for cell in graded.cells:
         error = cells.error_of(cell)
         if error and error.ename in ERROR_NOTES and cells.is_test(cell):
             notes.append(f"{ERROR_NOTES[error.ename]} {cells.name_of(cell)}")
+        if cell.metadata.get("mark_set_aside") and cells.name_of(cell) in unmarked:
+            notes.append(f"{cells.name_of(cell)} has changed since it was marked")
         if reason := reasons.get(cells.name_of(cell)):
             notes.append(reason)
     result.status = NEEDS_MARKING if reasons else GRADED

@@ -13,10 +13,11 @@ import numpy as np
 from ...checker import explanation, judge
 from ...checker.diagnosis import diagnose
 from ...checker.exercise import Case, Exercise
+from ...checker.judge import Kind
 from ...checker.verdict import Call
 from ..answer_key.mistakes import MISTAKES
 from .draws import Inputs
-from .hidden import Trial
+from .hidden import PutOff, Trial
 
 ROUNDS = 3  # of the test, since a small input can hide a fault by chance
 SMALL = 250  # numbers, in all the arguments together
@@ -50,35 +51,55 @@ class Rehearsal(Trial):
     keeps_arguments = derived = vectorized = accuracy = require = _skip
 
 
-def explained(test: Callable[[Trial], None], trial: Trial) -> dict[str, Any]:
-    """The prose, the listing and the mistakes that are certain; empty if no small input fails."""
-    draw = Inputs(np.random.default_rng(0), decimals=2)
-    rehearsal = Rehearsal(trial.name, trial.answer, trial.helpers, draw, trial.reference)
-    for _ in range(ROUNDS):
-        test(rehearsal)
-    small = sorted((c for c in rehearsal.comparisons if _size(c) <= SMALL), key=_size)
-    calls = [_call(trial, comparison) for comparison in small]
-    if not (failed := [(c, call) for c, call in zip(small, calls, strict=True) if call.fault]):
+def explained(tests: list[PutOff], others: list[PutOff]) -> dict[str, Any]:
+    """The prose, the listing and the mistakes that are certain; empty if no small input fails.
+
+    `others` are the task's other tests. What the answer gets right there rules mistakes out.
+    """
+    tried = [pair for test in tests for pair in _tried(*test)]
+    if not (failed := [pair for pair in tried if pair[1].fault]):
         return {}
-    comparison, failure = failed[0]
+    (comparison, failure), trial = failed[0], tests[0][1]
+    elsewhere = [
+        call for test in others for c, call in _tried(*test) if c.part in (None, comparison.part)
+    ]
+    calls = [call for _, call in tried] + [call for call in elsewhere if not call.fault]
     exercise = Exercise(
         solution=trial.reference,
         explanation="",
         hints=[],
         ordinary=lambda _: [],
         awkward=lambda _: [],
-        # A sign needs to know that ordinary inputs pass, which one test cannot tell.
-        mistakes=[mistake for mistake in MISTAKES.get(trial.name, []) if mistake.like],
+        mistakes=MISTAKES.get(trial.name, []),
         floor=comparison.tolerance.absolute,
     )
     names = list(inspect.signature(trial.reference).parameters)
     found = diagnose(exercise, calls, failure)
+    # One NaN looks like another, so it proves little about an answer that is wrong elsewhere too.
+    if _is(failure, Kind.NOT_FINITE) and any(
+        _is(c, Kind.VALUE) and c.is_far_off for c in elsewhere
+    ):
+        found = dict.fromkeys(found, False)
     causes = explanation.causes(found, exercise, trial.answer, calls, failure)
     return {
         "prose": " ".join([explanation.symptom(failure, names), *causes]),
         "listing": explanation.table(_only_the_faulty_result(failure), names, digits=8),
         "mistakes": [mistake.says for mistake, is_sure in found.items() if is_sure],
     }
+
+
+def _is(call: Call, kind: Kind) -> bool:
+    return call.fault is not None and call.fault.kind is kind
+
+
+def _tried(test: Callable[[Trial], None], trial: Trial) -> list[tuple[Comparison, Call]]:
+    """The test's small inputs, the smallest first."""
+    draw = Inputs(np.random.default_rng(0), decimals=2)
+    rehearsal = Rehearsal(trial.name, trial.answer, trial.helpers, draw, trial.reference)
+    for _ in range(ROUNDS):
+        test(rehearsal)
+    small = sorted((c for c in rehearsal.comparisons if _size(c) <= SMALL), key=_size)
+    return [(comparison, _call(trial, comparison)) for comparison in small]
 
 
 def _call(trial: Trial, comparison: Comparison) -> Call:

@@ -14,7 +14,8 @@ from ...checker.watch import names_used
 from .draws import Inputs
 
 seed: int | None = None  # for the task in hand; grading sets it
-put_off: list[tuple[Any, "Trial"]] | None = None  # if this is a list, tests join it and do not run
+PutOff = tuple[Callable[["Trial"], None], "Trial"]  # a test, and what it would be given
+put_off: list[PutOff] | None = None  # if this is a list, tests join it and do not run
 own_references: dict[str, Any] = {}  # from the reference.py of a course folder of version 0.1.0
 COMPLAINTS = {
     Kind.RAISED: "raises {error} for {case}.",

@@ -107,18 +107,20 @@ def test(
         given.setdefault("grading", names["grading"])
 
 
-def explain(source: str, **task: Any) -> None:
-    """Display, as JSON, why the hidden test in `source` fails."""
+def explain(source: str, others: str, **task: Any) -> None:
+    """Display, as JSON, why the hidden test in `source` fails. The task's `others` may help."""
     from .examples import explained  # it needs the answer key
 
-    tests: list[Any] = []
-    hidden.put_off = tests
-    try:
-        test(source, 0, **task)
-    finally:
-        hidden.put_off = None
+    def tests_in(code: str) -> list[hidden.PutOff]:
+        hidden.put_off = []
+        try:
+            test(code, 0, **task)
+            return hidden.put_off
+        finally:
+            hidden.put_off = None
+
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-        found = next(filter(None, (explained(*pair) for pair in tests)), {})
+        found = explained(tests_in(source), tests_in(others))
     shell.display_pub.publish({"text/plain": json.dumps(found)})
 
 

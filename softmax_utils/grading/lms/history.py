@@ -32,8 +32,8 @@ def merge(download: dict[str, Sender], record: LmsRecord, partial: bool, allow_o
             sender.replaced.append(held.contents)
     if older and not allow_older:
         raise Problem(
-            f"The zip has older work than the course folder for {', '.join(older)}. Give the "
-            "newest zip, or none. To go back to this one, pass --allow-older."
+            f"For {', '.join(older)}, the zip has work that is older than the course folder's, or "
+            "was replaced before. If it is the work that should count, pass --allow-older."
         )
     record.senders |= download
 

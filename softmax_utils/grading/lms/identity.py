@@ -53,7 +53,8 @@ def identify(
         raise Problem("The download has names but the worksheet none. Download both again.")
     if sheet and sheet.system != ROSTER and senders and not matched:
         raise Problem(
-            f"Nobody in the download is in this {sheet.system} sheet. Is it the right one?"
+            f"Nobody in the download is in this {sheet.system} sheet. Is it the right one? "
+            "If the zip is of groups, see Groups in the guide."
         )
     for sender in senders:
         own = (
@@ -118,10 +119,10 @@ def _may_be(one: str, other: str, exactly: bool = False) -> bool:
     if "Participant" in (one, other) or "?" in one + other or not (one and other):
         return True  # blind marking hides a name, and a spreadsheet may lose its letters
     words = [set(map(simplified, re.split(r"[\s,_-]+", name))) - {""} for name in (one, other)]
-    if exactly:
-        return simplified(one) == simplified(other) or words[0] == words[1]
+    if simplified(one) == simplified(other) or words[0] == words[1]:
+        return True
     # Canvas runs a name's words together.
-    return any(len(word) > 1 and word in simplified(one) for word in words[1])
+    return not exactly and any(len(word) > 1 and word in simplified(one) for word in words[1])
 
 
 def _mismatch(sender: Sender, name: str, place: str) -> str:

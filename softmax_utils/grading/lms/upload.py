@@ -36,26 +36,31 @@ def choose_scores(
             if typed and row.status != NOT_SUBMITTED:
                 upload.troubles.append(f"{row.who} has no final score; the LMS keeps its {typed}")
             continue
-        new = round(row.score * (sheet.out_of or row.max_score) / row.max_score, 2)
-        ours = replaceable.setdefault(person.number, [""])
+        scale = (sheet.out_of or row.max_score) / row.max_score
+        new, ours = round(row.score * scale, 2), replaceable.setdefault(person.number, [""])
+        if is_new_sheet and typed:
+            del ours[:-1]  # an earlier score of ours may have been typed back in
         # If another score was sent since this sheet, the LMS may hold that one by now.
-        if old == new and (is_new_sheet or old not in ours or ours == [old]):
+        if old == new and (old not in ours or ours == [old]):
             ours[:] = [new]
             upload.unchanged += 1
         elif old in ours or row.student_id in overwrite:
-            since = ours[ours.index(old) :] if old in ours else [old]
-            ours[:] = since if since[-1] == new else [*since, new]
+            ours[:] = [*(score for score in dict.fromkeys([*ours, old]) if score != new), new]
             upload.scores[person.number] = f"{new:g}"
             if new == 0 and sheet.system == MOODLE:
                 upload.troubles.append(f"Moodle may skip a score of 0, so type it in for {row.who}")
         elif typed.upper() == "EX":
             upload.troubles.append(f"{row.who} is excused in the sheet, and stays so")
         else:
-            ours.clear()  # so that an older sheet cannot hide the change
+            ours[:] = [new if ours[-1] == "" else ours[-1]]  # so that no older sheet can hide this
             upload.disputed.append(row.student_id)
+            keep = (
+                ""
+                if number is None
+                else f"; to keep it, enter a final score of {number / scale:g} in adjustments.csv"
+            )
             upload.troubles.append(
-                f"{row.who} has {typed or 'no score'} in the sheet but {new:g} here, and gets no "
-                "score or feedback. To keep the sheet's, enter it in adjustments.csv; to replace "
-                f"it, pass --overwrite {row.student_id}"
+                f"{row.who} has {typed or 'no score'} in the sheet but {new:g} here, so is left "
+                f"out of the uploads. To replace it, pass --overwrite {row.student_id}{keep}"
             )
     return upload

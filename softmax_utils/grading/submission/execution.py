@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -28,7 +29,7 @@ OUTPUTS, CHARACTERS = 30, 5000  # kept from each cell, and from each of its text
 TIMEOUT = "CellTimeoutError"
 SELF_EXPLANATORY = TIMEOUT, "Borrowed", "InDoubt", "NameError", "NotImplementedError"
 # Tests from version 0.1.0 import a copy of the grading code from their course folder.
-OLD_IMPORT = "\nimport grading", "\nfrom softmax_utils import grading"
+OLD_IMPORT = re.compile(r"^(course = next\(folder.*\nsys.path.*\n)?import grading", re.MULTILINE)
 SESSION = "__import__('importlib').import_module('softmax_utils.grading.kernel.session')"
 # On a busy machine, NumPy's threads wait on each other until a right answer runs out of time.
 ENVIRONMENT = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
@@ -63,6 +64,7 @@ def execute(
         for cell in notebook.cells:
             if cells.is_test(cell):
                 _test(cell, run, conditions.seed, watch)
+                _explain(cell, run, notebook)
             elif cell.cell_type == "code":
                 cell.outputs = run(f"work({cell.source!r})") if _is_work(cell) else []
 
@@ -72,19 +74,31 @@ def _test(
 ) -> None:
     task = dict(cell.metadata.get("task", {}))
     seed = seed_for(task.get("function", ""), secret)
-    example, *hidden = cell.source.replace(*OLD_IMPORT).split(cells.HIDDEN)
     cell.outputs = []
-    for part in filter(str.strip, [example, *hidden]):  # each gets the full time
+    for part in filter(str.strip, _parts(cell)):  # each gets the full time
         outputs = run(f"test({part!r}, {seed}, watch={watch}, **{task!r})")
         if errors := [out for out in outputs if out.output_type == "error"]:
             cell.outputs = errors[-1:]
             break
-    if hidden and cell.outputs and cell.outputs[0].ename not in SELF_EXPLANATORY:
-        shown = run(f"explain({hidden[0]!r}, **{task!r})")
+
+
+def _explain(
+    cell: NotebookNode, run: Callable[[str], list[NotebookNode]], notebook: NotebookNode
+) -> None:
+    task, error = dict(cell.metadata.get("task", {})), cells.error_of(cell)
+    if cells.HIDDEN in cell.source and task and error and error.ename not in SELF_EXPLANATORY:
+        others = [c for c in notebook.cells if c is not cell and c.metadata.get("task") == task]
+        hidden = ["\n".join(p for c in some for p in _parts(c)[1:]) for some in ([cell], others)]
+        shown = run(f"explain(*{hidden!r}, **{task!r})")
         with suppress(LookupError, TypeError, ValueError):  # there is none, or the answer spoilt it
             found = json.loads(shown[-1]["data"]["text/plain"])
             texts = {key: str(found[key])[:CHARACTERS] for key in ("prose", "listing")}
             cell.metadata.explanation = texts | {"mistakes": list(map(str, found["mistakes"]))}
+
+
+def _parts(test: NotebookNode) -> list[str]:
+    """The example, then what is hidden."""
+    return OLD_IMPORT.sub("from softmax_utils import grading", test.source).split(cells.HIDDEN)
 
 
 def _is_work(cell: NotebookNode) -> bool:

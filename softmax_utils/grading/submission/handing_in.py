@@ -45,7 +45,7 @@ def fit_to_hand_in(file: str) -> Result:
     for title, cell in cells.with_titles(notebook):
         error = cells.error_of(cell)
         if error and cells.is_test(cell):
-            faults.setdefault(title, verdict(cell))
+            faults.setdefault(title, f'{verdict(cell)} Run the test "{cells.subject_of(cell)}"')
         elif error and cells.is_answer(cell) and title not in tested:
             faults[title] = f"Its code is unfinished, or stops with an error: {error.ename}."
         elif cells.is_marked_by_hand(cell) and cells.is_blank(cell):

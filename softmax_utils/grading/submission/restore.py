@@ -56,8 +56,8 @@ def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNod
         elif is_answer(cell):
             # A stub that ran would replace an answer written in another cell.
             cell.metadata.tags = ["skip-execution"]
-        if is_answer(cell) and (len(edited) > 1 or not places):
-            notes.insert(0, f"answer cell {name_of(cell)} is {'copied' if places else 'missing'}")
+        if is_answer(cell) and len(edited) > 1:
+            notes.insert(0, f"answer cell {name_of(cell)} is copied")
         if not places:
             missing.add(name_of(cell))
         returned.insert(0, (following, cell))

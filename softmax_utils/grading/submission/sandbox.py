@@ -31,7 +31,7 @@ def command(course: Path, *mounts: tuple[str, Path | str]) -> list[str]:
     words += ["--proc", "/proc", "--dev", "/dev", "--unsetenv", "JPY_PARENT_PID"]
     for option, path in sorted(mounts, key=lambda mount: len(Path(mount[1]).parts)):
         words += [option, *[str(path)] * (1 if option == "--tmpfs" else 2)]
-    return words
+    return [*words, "--remount-ro", str(course), "--remount-ro", str(NOTEBOOKS)]
 
 
 def environment() -> dict[str, str]:
