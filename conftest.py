@@ -42,6 +42,8 @@ def site():
     """The address of a fresh build."""
     from scripts.browser import ROOT, serving_the_site
 
+    os.environ.setdefault("GITHUB_SERVER_URL", "https://github.com")
+    os.environ.setdefault("GITHUB_REPOSITORY", "owner/course")
     subprocess.run([sys.executable, ROOT / "scripts/build_site.py"], check=True)
     with serving_the_site() as address:
         yield address

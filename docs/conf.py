@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from website.runtime import MATHJAX_SETTINGS
+
 project = html_title = "Softmax and cross-entropy"
 author = "the softmax-tutorial developers"
 copyright = "2027, under the MIT licence"
@@ -17,10 +19,7 @@ autodoc_typehints = "none"
 autodoc_member_order = "bysource"
 
 mathjax_path = "mathjax/tex-svg.js"
-mathjax4_config = {
-    "loader": {"paths": {"fonts": "[mathjax]"}},  # by default they would come from another site
-    "output": {"displayOverflow": "linebreak"},
-}
+mathjax4_config = MATHJAX_SETTINGS
 html_theme = "sphinx_book_theme"
 html_theme_options: dict[str, Any] = {
     "use_download_button": False,
@@ -28,6 +27,8 @@ html_theme_options: dict[str, Any] = {
     "navbar_persistent": [],
 }
 html_copy_source = False
+html_favicon = "_static/favicon.svg"
+templates_path = ["_templates"]
 html_static_path = ["_static"]
 html_css_files = ["course.css"]
 html_js_files = [("js/page.js", {"type": "module"})]

@@ -1,4 +1,4 @@
-"""Build the site into build/site. It runs every lesson, and needs npm."""
+"""Build the site into build/site, and Colab's branch into build/colab. It needs npm."""
 
 import argparse
 import os
@@ -12,29 +12,51 @@ from sphinx.cmd.build import build_main
 from softmax_utils import explorers
 from softmax_utils.grading import students_copy
 from softmax_utils.launcher.folder import learners_copy
-from website import markup, pages, runtime
+from website import colab, markup, pages, runtime, search, slides
 
 ROOT = Path(__file__).parents[1]
-STAGE, SITE = ROOT / "build/stage", ROOT / "build/site"
+STAGE, SITE, COLAB = ROOT / "build/stage", ROOT / "build/site", ROOT / "build/colab"
+LESSONS = sorted(ROOT.glob("notebooks/*.ipynb"))
 STATIC = STAGE / "docs/_static"
 
 
-def stage() -> None:
+def stage(repository: str) -> None:
     """The staged tree mirrors the repository, so that a link works on GitHub and on the site."""
     shutil.copytree(ROOT / "docs", STAGE / "docs")
-    for name in "README.md", "CHANGELOG.md", "website/index.md", "website/get.md":
+    for name in "CHANGELOG.md", "website/index.md", "website/get.md":
         shutil.copy(ROOT / name, STAGE)
+    readme, in_colab = (
+        (ROOT / "README.md").read_text("utf-8"),
+        colab.address(repository, LESSONS[0].name),
+    )
+    readme = (
+        readme.replace(colab.FROM_THE_README, in_colab)
+        if in_colab
+        else students_copy.without_colab(readme)
+    )
+    (STAGE / "README.md").write_text(readme, encoding="utf-8")
     runtime.assemble(STATIC)
     first = markup.Assets(STATIC, "_static").explorer(explorers.scores_and_temperature())
     (STAGE / "explorer.html").write_text(first, encoding="utf-8")
-    for folder in "notebooks", "downloads":
-        (STAGE / folder).mkdir()
-    for lesson in sorted(ROOT.glob("notebooks/*.ipynb")):
+    for folder in STAGE / "notebooks", STAGE / "downloads", SITE / "slides":
+        folder.mkdir(parents=True)
+    for lesson in LESSONS:
         print(lesson.name, flush=True)
-        page = pages.page(pages.run(lesson, STATIC), lesson.name)
-        nbformat.write(page, STAGE / "notebooks" / lesson.name)
+        notebook, elsewhere = (
+            pages.run(lesson, STATIC),
+            {"Open in Colab": colab.address(repository, lesson.name)},
+        )
+        if slides.has_a_deck(notebook):
+            elsewhere["Lecture slides"] = f"../slides/{lesson.stem}.html"
+            deck = slides.deck(notebook, lesson.stem)
+            (SITE / f"slides/{lesson.stem}.html").write_text(deck, encoding="utf-8")
+        nbformat.write(
+            pages.page(notebook, lesson.name, elsewhere), STAGE / "notebooks" / lesson.name
+        )
         (STAGE / "downloads" / lesson.name).write_bytes(learners_copy(lesson))
     (STAGE / f"downloads/{students_copy.NAME}.zip").write_bytes(students_copy.as_zip())
+    if in_colab:
+        colab.write_branch(COLAB, LESSONS, repository)
 
 
 def sphinx(builder: str, target: Path, repository: str) -> int:
@@ -61,10 +83,11 @@ def main() -> int:
     )
     parser.add_argument("--check-links", action="store_true", help="also try each outside link")
     options = parser.parse_args()
-    for folder in STAGE, SITE:
+    for folder in STAGE, SITE, COLAB:
         shutil.rmtree(folder, ignore_errors=True)
-    stage()
+    stage(options.repository)
     status = sphinx("html", SITE, options.repository)
+    search.write_sections(SITE)
     if options.check_links:
         status = status or sphinx("linkcheck", STAGE / ".cache/links", options.repository)
     return status

@@ -16,6 +16,13 @@ import softmax_utils as su
 
 GIVEN = {"__name__": "__main__", "np": np, "su": su}
 FILE = "/answer.py"
+DATA_SETS = "load_fashion_mnist", "gpt2", "animal_names", "penguins_csv"
+
+
+def _no_data(*_: object, **__: object) -> None:
+    raise OSError(
+        "the site has none of the course's data sets. Make up a small array, or use JupyterLab."
+    )
 
 
 def reply(request: str) -> str:
@@ -53,6 +60,9 @@ def check(name: str, code: str) -> dict[str, Any]:
     from softmax_utils import exercises
     from softmax_utils.checker import judge, notes, record, verdict, watch
 
+    for loader in DATA_SETS:
+        setattr(su.datasets, loader, _no_data)
+    su.load_fashion_mnist = su.datasets.load_fashion_mnist
     linecache.cache[FILE] = len(code), None, code.splitlines(keepends=True), FILE
     names: dict[str, Any] = dict(GIVEN)
     deadline = watch.Deadline(time.monotonic() + verdict.SECONDS)

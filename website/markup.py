@@ -89,7 +89,8 @@ def exercise(name: str, starter: str) -> str:
     return (
         f'<div class="exercise" id="exercise-{name}" data-name="{name}">'
         f'<div class="editor"><pre>{escape(starter)}</pre></div>'
-        f'<div class="actions">{actions}<span role="status"></span></div>'
+        f'<div class="actions">{actions}<span data-state-of="{name}"></span>'
+        '<span role="status"></span></div>'
         f'<div class="verdict" aria-live="polite"></div>{folds(exercises.folded_help(name))}</div>'
     )
 
@@ -100,4 +101,7 @@ def progress(lesson: int) -> str:
         f'<span data-state-of="{e.name}">{UNTRIED}</span></li>'
         for e in exercises.LESSONS[lesson]
     )
-    return f'<div class="progress-list"><p>Your progress, as last checked:</p><ul>{rows}</ul></div>'
+    return (
+        f'<div class="progress-list"><p>Your progress:</p><ul>{rows}</ul>'
+        '<div class="actions backup"></div></div>'
+    )

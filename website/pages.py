@@ -19,7 +19,7 @@ OPENING = """
 :::{{container}} on-this-page
 {live}
 {{download}}`download this lesson's notebook </downloads/{file}>` and
-[run it in JupyterLab](../get.md).
+[run it in JupyterLab](../get.md).{elsewhere}
 :::
 """
 LIVE = "The sliders and any exercises work on this page. To change the rest of the code too,"
@@ -43,7 +43,8 @@ def run(lesson: Path, static: Path) -> NotebookNode:
     return notebook
 
 
-def page(notebook: NotebookNode, file: str) -> NotebookNode:
+def page(notebook: NotebookNode, file: str, elsewhere: dict[str, str]) -> NotebookNode:
+    """`elsewhere` has the words and the address of each other form that the lesson takes."""
     parts: list[tuple[bool, NotebookNode]] = []
     for cell in notebook.cells:
         parts += _parts(cell, in_a_fold=bool(parts) and parts[-1][0])
@@ -53,7 +54,9 @@ def page(notebook: NotebookNode, file: str) -> NotebookNode:
         cells += [_html(FOLD), *own, _html("</details>")] if is_answer else own
     is_live = any("explorers." in cell.source for cell in notebook.cells)
     cells[0].source += "\n" + OPENING.format(
-        file=file, live=LIVE if is_live else "To run this lesson,"
+        file=file,
+        live=LIVE if is_live else "To run this lesson,",
+        elsewhere="".join(f' <a href="{to}">{words}</a>.' for words, to in elsewhere.items() if to),
     )
     return nbformat.from_dict(notebook | {"cells": cells})
 

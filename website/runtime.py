@@ -7,12 +7,20 @@ import sys
 import zipfile
 from pathlib import Path
 
+from softmax_utils.exercises import LESSONS
+
 HERE = Path(__file__).parent
 MODULES = HERE / "node_modules"
 NUMPY = "numpy==2.6.0"  # pip takes the wheel for the ABI of the Pyodide in package.json
 PYODIDE = ["pyodide.mjs", "pyodide-lock.json", "pyodide.asm.mjs"]
 FETCHED = ["pyodide.asm.wasm", "python_stdlib.zip"]  # Pyodide fetches these, and imports the rest
 MATHJAX = ["tex-svg.js", "LICENSE", "sre", "input", "a11y", "ui"]
+MATHJAX_SETTINGS = {
+    "loader": {"paths": {"fonts": "[mathjax]"}},  # by default they would come from another site
+    "output": {"displayOverflow": "linebreak"},
+    # Or a keyboard would stop at every formula. The menu and the explorer each have the setting.
+    "options": {"menuOptions": {"settings": {"inTabOrder": False}}, "a11y": {"inTabOrder": False}},
+}
 
 
 def npm(*arguments: str) -> None:
@@ -29,9 +37,21 @@ def assemble(static: Path) -> None:
     archives = [_numpy(python), _package(python / "course.zip")]
     size = sum(file.stat().st_size for file in [*archives, *(python / name for name in FETCHED)])
     download = json.dumps({"archives": [archive.name for archive in archives], "bytes": size})
-    npm("run", "bundle", "--", f"--outdir={static / 'js'}", f"--define:DOWNLOAD={download}")
-    shutil.copy(MODULES / "@codemirror/view/LICENSE", static / "js/CodeMirror-LICENSE")
-    shutil.copy(HERE / "course.css", static)
+    defined = f"--define:DOWNLOAD={download}", f"--define:COURSE={json.dumps(_course())}"
+    npm("run", "bundle", "--", f"--outdir={static / 'js'}", *defined)
+    for library in "@codemirror/view", "reveal.js", "minisearch", "stemmer":
+        (licence,) = (MODULES / library).glob("[Ll][Ii][Cc]*")
+        shutil.copy(licence, static / f"js/{library.strip('@').partition('/')[0]}-LICENSE")
+    for name in "course.css", "favicon.svg":
+        shutil.copy(HERE / name, static)
+
+
+def _course() -> list[dict[str, object]]:
+    names = sorted(path.stem for path in HERE.parent.glob("notebooks/[0-9]*.ipynb"))
+    return [
+        {"name": name, "exercises": [e.name for e in LESSONS.get(int(name[:2]), [])]}
+        for name in names
+    ]
 
 
 def _copy(source: Path, names: list[str], target: Path) -> None:

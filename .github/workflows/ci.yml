@@ -36,12 +36,16 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0 # for bubblewrap
       - run: bash .ci/run
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: build/site
+      - uses: actions/upload-artifact@v7
+        with:
+          name: colab
+          path: build/colab
 
   links:
     if: github.event_name == 'schedule'
@@ -66,4 +70,25 @@ jobs:
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
       - id: deploy
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
+
+  # Colab opens notebooks only from a repository, so its copies and their wheel go on a branch.
+  colab:
+    if: github.ref == 'refs/heads/main' && github.event_name == 'push'
+    needs: [tests, everything]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      - name: Keep the earlier wheels, which the copies that learners have saved still install
+        run: |
+          git switch --orphan colab
+          if git fetch --depth 1 origin colab; then git checkout FETCH_HEAD -- '*.whl'; fi
+      - uses: actions/download-artifact@v7
+        with:
+          name: colab
+      - run: |
+          git add --all
+          git -c user.name=github-actions -c user.email=github-actions@users.noreply.github.com commit -m "Lessons for Colab"
+          git push --force origin colab

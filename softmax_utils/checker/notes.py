@@ -1,8 +1,10 @@
 """What the checker shows, as plain text and as HTML."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from html import escape
+from pathlib import Path
 
 GREY, GREEN, ORANGE = "#888888", "#009E73", "#D55E00"
 
@@ -43,7 +45,7 @@ class Note:
         )
 
     def _body(self) -> str:
-        prose = f'<div style="white-space: pre-wrap">{escape(self.prose)}</div>'
+        prose = f'<div style="white-space: pre-wrap">{_with_links(self.prose)}</div>'
         listing = f'<pre style="margin: 0.6em 0">{escape(self.listing)}</pre>'
         return prose + listing if self.listing else prose
 
@@ -62,6 +64,17 @@ class Result(Note):
 
     def __bool__(self) -> bool:
         return self.passed
+
+
+def _with_links(prose: str) -> str:
+    """As HTML, in which a diagnosis links to its section, if that lesson is in this folder."""
+
+    def link(words: re.Match[str]) -> str:
+        file = min((path.name for path in Path().glob(f"{words[1]}_*.ipynb")), key=len, default="")
+        anchor = words[2].replace(" ", "-")  # as JupyterLab names a heading
+        return f'<a href="{escape(file)}#{anchor}">{words[0]}</a>' if file else words[0]
+
+    return re.sub(r"(?m)^See lesson (\d\d), &quot;(.+)&quot;\.$", link, escape(prose))
 
 
 def folds(notes: Sequence[tuple[str, Note]]) -> str:

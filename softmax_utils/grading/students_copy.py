@@ -11,6 +11,11 @@ TO_INSTALL = "pyproject.toml", "environment.yml", "LICENSE", "scripts/wheel_hook
 SECTIONS = "Open the course", "Lessons", "Licence and credits"  # of the README
 
 
+def without_colab(readme: str) -> str:
+    """That paragraph's link works only on GitHub."""
+    return "\n\n".join(text for text in readme.split("\n\n") if "[Open in Colab]" not in text)
+
+
 def as_zip() -> bytes:
     left_out = PACKAGE / "grading/answer_key", PACKAGE / "project"
     files = {
@@ -20,11 +25,13 @@ def as_zip() -> bytes:
     }
     files |= {f"notebooks/{path.name}": path for path in sorted(NOTEBOOKS.glob("*.ipynb"))}
     files |= {name: PROJECT / name for name in TO_INSTALL}
-    opening, *sections = re.split(r"(?m)^(?=## )", (PROJECT / "README.md").read_text("utf-8"))
+    opening, *sections = re.split(
+        r"(?m)^(?=## )", without_colab((PROJECT / "README.md").read_text("utf-8"))
+    )
     kept = [text for text in sections if text.removeprefix("## ").startswith(SECTIONS)]
     content = io.BytesIO()
     with ZipFile(content, "w", ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name, path in files.items():
             archive.write(path, f"{NAME}/{name}")
-        archive.writestr(f"{NAME}/README.md", opening.partition("<picture>")[0] + "".join(kept))
+        archive.writestr(f"{NAME}/README.md", opening + "".join(kept))
     return content.getvalue()

@@ -2,10 +2,12 @@
 
 import json
 
+import nbformat
 import pytest
 
 from scripts.browser import FRAME, browser_page, command, jupyterlab, scroll_to, wait_for_kernel
 from softmax_utils.launcher.save_hook import WIDGET_VIEW
+from tests.helpers.site import expect
 
 pytestmark = pytest.mark.slow
 EXPLORER = "explorers.offset_and_dtype()"
@@ -95,3 +97,22 @@ def test_a_learner_steps_to_a_slider_moves_it_saves_and_comes_back(tmp_path, tmp
         cell.locator("summary").click()
         assert cell.locator("img").bounding_box()["height"] > 200
         assert page.get_by_text("model not found").count() == 0
+
+
+def test_a_diagnosis_opens_its_section_of_another_lesson(tmp_path):
+    code = """import numpy as np; from softmax_utils.exercises import check
+check("softmax", lambda F: np.exp(F) / np.exp(F).sum(axis=1, keepdims=True))"""
+    nbformat.write(
+        nbformat.v4.new_notebook(
+            cells=[nbformat.v4.new_code_cell(code)],
+            metadata={"kernelspec": {"name": "python3", "display_name": ""}},
+        ),
+        tmp_path / "mine.ipynb",
+    )
+    with jupyterlab(tmp_path) as (address, token), browser_page() as page:
+        page.goto(f"{address}/lab/tree/mine.ipynb?token={token}")
+        wait_for_kernel(page)
+        command(page, "notebook:run-all-cells")
+        page.get_by_role("link", name="See lesson 02").click()
+        page.wait_for_function(f"{CURRENT}.startsWith('02_')")
+        expect(page.locator(".jp-Cell h2", has_text="Subtract the maximum")).to_be_in_viewport()

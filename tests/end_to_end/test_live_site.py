@@ -4,6 +4,7 @@ import gzip
 import inspect
 import pickle
 import re
+import shutil
 import string
 
 import pytest
@@ -11,13 +12,9 @@ import pytest
 from scripts.browser import SITE, browser_page
 from softmax_utils import exercises, explorers
 from tests.helpers.lessons import answers
+from tests.helpers.site import BODY, FIRST, RIGHT, expect, text_of, verdict, write
 
 pytestmark = pytest.mark.slow
-FIRST = "notebooks/01_softmax_definition.html"
-RIGHT = (
-    "def odds(scores, a, b, temperature):\n    return np.exp((scores[a] - scores[b]) / temperature)"
-)
-BODY = "def odds(scores, a, b, temperature):\n    "
 NUMBER = r"-?\d+\.?\d*"
 
 
@@ -26,30 +23,6 @@ def page(site):
     with browser_page() as page:
         page.goto(site + FIRST)
         yield page
-
-
-def expect(*arguments):
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
-    return expect(*arguments)
-
-
-def write(page, name, code):
-    editor = page.locator(f"#exercise-{name} .cm-content")
-    editor.press("ControlOrMeta+a")
-    page.keyboard.insert_text(code)
-
-
-def text_of(page, name):
-    return "\n".join(page.locator(f"#exercise-{name} .cm-line").all_text_contents())
-
-
-def verdict(page, name, code=None):
-    if code:
-        write(page, name, code)
-    page.click(f"#exercise-{name} [name=check]")
-    return page.inner_text(f"#exercise-{name} .verdict div", timeout=60_000)
 
 
 def picture(form):
@@ -125,6 +98,7 @@ def test_the_home_page_works_by_touch_and_follows_a_turned_phone(site):
         slider = form.locator("[type=range]").first
         assert slider.bounding_box()["height"] >= 44
         slider.tap(position={"x": 1, "y": 22})
+        expect(form.locator("progress")).to_be_in_viewport(ratio=1)
         explorer.set(f0=-5)
         assert_shows(form, explorer, layouts["narrow"])
         page.set_viewport_size({"width": 800, "height": 390})
@@ -151,7 +125,7 @@ def test_answers_and_progress_survive_a_reload_and_a_second_tab(page):
     page.once("dialog", lambda dialog: dialog.accept())
     page.click("#exercise-odds [name=start]")
     assert "not attempted" in verdict(page, "odds")
-    assert page.inner_text("[data-state-of=odds]") == "passed"
+    assert page.inner_text("[data-state-of=odds]") == "changed since its last check"
 
 
 def test_every_key_reaches_the_editor(page):
@@ -171,6 +145,7 @@ def test_code_that_never_ends_is_stopped_and_its_text_kept(page):
     page.click("#exercise-odds [name=check]")
     page.click("#exercise-odds [name=stop]")
     assert "You stopped it" in page.inner_text("#exercise-odds .verdict div")
+    write(page, "odds", RIGHT)
     assert page.inner_text("[data-state-of=odds]") == "passed"
     assert "passed" in verdict(page, "odds", RIGHT)
 
@@ -190,6 +165,7 @@ def test_code_that_defines_no_answer_is_told_why(page):
     assert "a function called odds" in verdict(page, "odds", RIGHT.replace("odds", "ods"))
     assert page.inner_text("[data-state-of=odds]") == "not right yet"
     assert "line 3" in verdict(page, "odds", RIGHT + "\nimport scipy")
+    assert "data sets" in verdict(page, "odds", BODY + "su.load_fashion_mnist()")
     assert "RecursionError" in verdict(page, "odds", BODY + "return odds(scores, a, b, 1)")
 
 
@@ -207,3 +183,42 @@ def test_a_failed_load_says_so_leaves_the_still_and_can_be_tried_again(page, los
     if lost != ".explorer":
         expect(form.locator("progress")).to_be_visible()
     expect(picture(form)).not_to_have_attribute("aria-label", still)
+
+
+def test_a_diagnosis_links_to_its_section(page, site):
+    page.goto(f"{site}notebooks/02_overflow_and_normalization.html")
+    verdict(page, "softmax", "def softmax(F):\n    return np.exp(F) / np.exp(F).sum(1)[:, None]")
+    page.get_by_role("link", name='See lesson 02, "Subtract the maximum"').click()
+    expect(page.get_by_role("heading", name="Subtract the maximum")).to_be_in_viewport()
+    for section in {m.section for e in exercises.EXERCISES.values() for m in e.mistakes}:
+        anchor = "-".join(re.findall("[a-z0-9]+", section[3:].lower()))
+        assert f'id="{anchor}"' in next(SITE.glob(f"notebooks/{section[:2]}*")).read_text("utf-8")
+
+
+def test_a_slider_and_a_check_work_in_firefox(site):
+    from selenium import webdriver
+    from selenium.webdriver.support.wait import WebDriverWait
+
+    options, keys = webdriver.FirefoxOptions(), webdriver.Keys
+    options.add_argument("--headless")
+    options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
+    service = webdriver.FirefoxService(shutil.which("geckodriver") or "geckodriver")
+    with webdriver.Firefox(options, service) as firefox:
+        firefox.set_window_size(1300, 950)
+        firefox.get(site + FIRST)
+        wait = WebDriverWait(firefox, 90)
+
+        def find(selector):
+            return wait.until(lambda _: firefox.find_element("css selector", selector))
+
+        def frame():
+            return firefox.execute_script("return document.querySelector('.scene svg').ariaLabel")
+
+        find("#exercise-odds .cm-content").send_keys(
+            keys.CONTROL, "a", keys.NULL, RIGHT.replace("\n    ", " ")
+        )
+        still = frame()
+        find(".explorer [type=range]").send_keys(keys.HOME)
+        wait.until(lambda _: frame() != still)
+        find("#exercise-odds [name=check]").send_keys(keys.ENTER)
+        assert "odds: passed" in find("#exercise-odds .verdict div").text

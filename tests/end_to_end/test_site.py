@@ -76,11 +76,13 @@ def test_every_page_is_whole_on_a_phone_with_no_outside_request(site):
             assert min(page.locator("article img:visible").evaluate_all(heights), default=9) >= 9
             assert page.locator(".scene:visible").evaluate_all(ALIGNED), name
             alts += page.locator(".figure img").evaluate_all("all => all.map(i => i.alt)")
-            links.update(page.locator("a[href]").evaluate_all("all => all.map(a => a.href)"))
+            links.update(
+                page.locator("a[href], link[rel~=icon]").evaluate_all("all => all.map(a => a.href)")
+            )
     assert not faults and formulas > 500
+    assert f"{site}_static/favicon.svg" in links
     assert len(set(alts)) == len(alts) > 60 and not re.search(r"[$\\]", "".join(alts))
-    if repository := os.environ.get("GITHUB_REPOSITORY"):
-        assert f"{os.environ['GITHUB_SERVER_URL']}/{repository}" in links
+    assert f"{os.environ['GITHUB_SERVER_URL']}/{os.environ['GITHUB_REPOSITORY']}" in links
     for link in (urlsplit(link.removeprefix(site)) for link in links if link.startswith(site)):
         target = (SITE / unquote(link.path)).read_bytes()
         assert not link.fragment or f'id="{unquote(link.fragment)}"'.encode() in target, link
@@ -114,17 +116,39 @@ def test_a_lesson_hides_its_answers_offers_its_notebook_and_needs_no_script(site
     assert (SITE / "notebooks" / link).read_bytes() == learners_copy(lesson)
 
 
-@pytest.mark.parametrize(
-    "query, first",
-    [("loss is nan", "troubleshooting"), ("Gumbel", "08_attention"), ("gradient_check", "api")],
-)
-def test_search_puts_the_right_page_first_with_clean_snippets(site, query, first):
+def test_a_phones_contents_drawer_closes_on_a_tap(site):
+    with browser_page(viewport={"width": 390, "height": 800}, has_touch=True) as page:
+        page.goto(f"{site}notebooks/{LESSONS[0].stem}.html")
+        page.locator(".secondary-toggle:visible").tap()
+        page.locator("dialog[open] a", has_text="The formula").tap()
+        assert page.url.endswith("#the-formula") and not page.locator("dialog[open]").count()
+        page.wait_for_function(
+            "Math.abs(document.querySelector('#the-formula').getBoundingClientRect().top) < 200"
+        )
+
+
+def test_no_inline_formula_is_a_tab_stop(site):
     with browser_page() as page:
-        page.goto(f"{site}search.html?q={query}")
-        page.wait_for_selector("ul.search p.context")
+        page.goto(f"{site}notebooks/{LESSONS[0].stem}.html")
+        page.evaluate("MathJax.startup.promise")
         page.wait_for_load_state("networkidle")
-        assert first in page.locator("ul.search a").first.get_attribute("href")
-        assert not re.search(r"\\|Contents|[$#]", page.inner_text("ul.search"))
+        for _ in range(150):
+            page.keyboard.press("Tab")
+            assert not page.locator("span.math :focus").count()
+            if page.locator(".cm-content:focus").count():
+                return
+        pytest.fail("the first editor was never reached")
+
+
+def test_a_lesson_links_to_colab(site):
+    repository = os.environ["GITHUB_REPOSITORY"]
+    for page, lesson in (
+        ("get.html", LESSONS[0]),
+        *((f"notebooks/{n.stem}.html", n) for n in LESSONS),
+    ):
+        links = re.findall(r'href="([^"]+)">Open in Colab', (SITE / page).read_text("utf-8"))
+        known = f"https://colab.research.google.com/github/{repository}/blob/colab/{lesson.name}"
+        assert links == [known]
 
 
 def test_the_archive_opens_the_course(site, tmp_path):

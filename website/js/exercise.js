@@ -1,7 +1,19 @@
 import { ask, LoadError } from "./python.js";
-import { recall, remember, whenChangedElsewhere } from "./saved.js";
+import { FAILED, recall, remember, watch } from "./saved.js";
+import { element, LESSONS } from "./site.js";
 
-const FAILED = "not right yet";
+// A diagnosis names a section of a lesson. Sphinx makes the section's id from its heading.
+function withLinks(prose) {
+  return prose.split(/^(See lesson \d\d, ".+"\.)$/m).map((text, index) => {
+    const [, number, heading] = index % 2 ? text.match(/(\d\d), "(.+)"/) : [];
+    const lesson = LESSONS.find((own) => own.number === number);
+    const id = heading
+      ?.toLowerCase()
+      .match(/[a-z0-9]+/g)
+      ?.join("-");
+    return lesson ? element("a", { href: `${lesson.address}#${id}` }, text) : text;
+  });
+}
 
 export async function startExercise(root) {
   const { name } = root.dataset;
@@ -9,45 +21,39 @@ export async function startExercise(root) {
   const [check, stop, again] = root.querySelectorAll("button");
   const still = root.querySelector(".editor pre");
   const starter = still.textContent;
-  const stateShown = document.querySelector(`[data-state-of="${name}"]`);
-  const showState = (state) => state && stateShown.replaceChildren(state);
-  showState(recall(name, "state"));
 
   let editor;
   try {
     const code = recall(name, "code") ?? starter;
-    const save = () => keep("code", editor.text);
+    const save = () => keep({});
     editor = (await import("./editor.js")).editor(code, `Your ${name}`, save, () => check.click());
   } catch {
     status.textContent = "The editor could not be loaded. Reload the page to try again.";
     return;
   }
   still.replaceWith(editor.element);
-  whenChangedElsewhere(name, "state", showState);
-  whenChangedElsewhere(name, "code", (code) => {
-    editor.text = code ?? editor.text;
+  watch(() => {
+    editor.text = recall(name, "code") ?? editor.text;
   });
 
-  function keep(part, value) {
-    if (!remember(name, part, value)) {
+  function keep(parts) {
+    if (!remember(name, { code: editor.text, ...parts })) {
       status.textContent = "This browser will not save your answer. Copy it before you leave.";
     }
   }
 
   // Everything here may hold what the answer printed or raised, so it goes in as text.
-  function showVerdict({ printed, prose, listing, colour, state }) {
+  function showVerdict({ printed, prose, listing, colour, state }, checked) {
     const parts = [
       ["pre", printed],
       ["div", prose],
       ["pre", listing],
     ].filter(([, text]) => text);
-    const element = ([tag, textContent]) =>
-      Object.assign(document.createElement(tag), { textContent });
-    verdict.replaceChildren(...parts.map(element));
+    const shown = ([tag, text]) => element(tag, {}, ...(tag === "div" ? withLinks(text) : [text]));
+    verdict.replaceChildren(...parts.map(shown));
     verdict.style.borderColor = colour ?? "";
     status.textContent = "";
-    showState(state);
-    if (state) keep("state", state);
+    if (state) keep({ state, checked });
   }
 
   let stopped = false;
@@ -65,13 +71,14 @@ export async function startExercise(root) {
     if (check.ariaDisabled === "true") return;
     check.ariaDisabled = true; // `disabled` would take the keyboard's focus away
     verdict.replaceChildren();
+    const code = editor.text;
     try {
-      showVerdict(await ask({ task: "check", name, code: editor.text }, status, { onStart }));
+      showVerdict(await ask({ task: "check", name, code }, status, { onStart }), code);
     } catch (error) {
       const loaded = !(error instanceof LoadError);
       const what = loaded ? "Your code did not finish." : "Python could not be loaded.";
       const prose = `${what} ${error.message} Your text is kept, and you can check it again.`;
-      showVerdict({ prose, state: loaded && !stopped ? FAILED : null });
+      showVerdict({ prose, state: loaded && !stopped ? FAILED : null }, code);
     }
     check.ariaDisabled = false;
     stop.disabled = true;

@@ -102,4 +102,9 @@ class Explorer:
             earlier.close()
         _on_screen[place] = self
         data, metadata = self.still()._repr_mimebundle_()
-        return self.widget._repr_mimebundle_() | data | {"text/plain": repr(self)}, metadata
+        # By hand, since Colab's ipywidgets 7 has no method that gives it.
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
+        return data | {
+            "application/vnd.jupyter.widget-view+json": view,
+            "text/plain": repr(self),
+        }, metadata

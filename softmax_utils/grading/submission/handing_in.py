@@ -6,6 +6,10 @@ from pathlib import Path
 from ...checker.notes import GREEN, ORANGE, Result
 
 ABOUT_HIDDEN_TESTS = "Grading also tries hidden inputs, which this check cannot."
+IN_COLAB = """Colab keeps this notebook where the check cannot read it, so give it a copy:
+1. Choose File > Download > Download .ipynb.
+2. In the Files pane, on the left, delete any earlier copy, and upload that file.
+3. Run this cell again. If the copy is fit, hand in the file that you downloaded."""
 
 
 def fit_to_hand_in(file: str) -> Result:
@@ -25,6 +29,8 @@ def fit_to_hand_in(file: str) -> Result:
     if not path.is_file():  # the kernel keeps the name that the notebook had when it started
         call = f'fit_to_hand_in(\\"{file}\\")'.encode()
         renamed = [other for other in Path().glob("*.ipynb") if call in other.read_bytes()]
+        if len(renamed) != 1 and "google.colab" in sys.modules:
+            return Result(IN_COLAB, "", ORANGE)
         if len(renamed) != 1:
             advice = 'In a new cell, run fit_to_hand_in("NAME.ipynb") with its present name.'
             return _result(path, [f"There is no such file in {Path.cwd()}. {advice}"])
@@ -54,6 +60,8 @@ def fit_to_hand_in(file: str) -> Result:
 
 
 def _result(path: Path, faults: list[str]) -> Result:
+    if "google.colab" in sys.modules and faults:
+        faults = [*faults, "When you have mended that, download and upload the notebook again."]
     if not faults:
         prose = f"{path.name} is fit to hand in: every task is answered, and every example passes."
         return Result(f"{prose} {ABOUT_HIDDEN_TESTS}", "", GREEN, True)
