@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .maths.inputs import IGNORED, as_count, as_rows, check_probabilities
+from .maths.inputs import IGNORED, as_count, as_numbers, as_rows, check_probabilities
 
 
 class Reliability(NamedTuple):
@@ -47,9 +47,13 @@ def reliability(
         >>> round(reliability([[0.9, 0.1], [0.9, 0.1]], [0, 1]).error, 3)
         0.4
     """
+    shape = as_numbers(probabilities, "probabilities").shape
+    if not shape or np.shape(labels) not in (shape[:-1], (*shape[:-1], 1)):
+        raise ValueError(
+            "expected probabilities of shape (..., K) and one class number for each row, but "
+            f"their shapes are {shape} and {np.shape(labels)}"
+        )
     P, y, _ = as_rows(probabilities, labels, ignore_index)
-    if y.ndim > 1:
-        raise ValueError("labels must be class numbers, but are shaped like the probabilities")
     check_probabilities(P, "probabilities", skipped=y == IGNORED)
     if not (real := y != IGNORED).any():
         raise ValueError("there must be at least one example that is not padding")

@@ -293,3 +293,9 @@ def lowest_threshold__right_peel(confidence, correct, target):
             return t
         cases = [(c, ok) for c, ok in cases if c > t]
     return math.inf
+
+
+@pytest.mark.parametrize("labels", [[0], [[1, 0], [0, 1]]])
+def test_reliability_asks_for_what_it_takes(labels):
+    with pytest.raises(ValueError, match="one class number for each row"):
+        reliability([[0.9, 0.1], [0.2, 0.8]], labels)

@@ -56,7 +56,7 @@ def passage(tokens: Sequence[str], losses: ArrayLike) -> Picture:
         places.append((column, line))
         column += len(token)
     picture, ax = s.panels("A text, shaded where its tokens surprise the model.", 1, 1 + 0.3 * line)
-    prepare(ax, Panel((0, width), (line + 0.5, -0.5), look="bare"))
+    prepare(ax, Panel((0, width + 1), (line + 0.5, -0.5), look="bare"))
     scale = ScalarMappable(Normalize(0, 12), LinearSegmentedColormap.from_list("", c.AMOUNT))
     for token, loss, (x, y) in zip(tokens, losses, places, strict=True):
         colour = to_hex(scale.cmap(loss / 12))

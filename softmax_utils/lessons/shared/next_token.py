@@ -37,7 +37,16 @@ def next_token(
     return Explorer(
         about=about,
         controls={**chooser, "temperature": TEMPERATURE, **filters},
-        panels=[Panel((-0.45, 1.2), (SHOWN + 0.6, -1.8), x="probability", xticks=ticks, yticks={})],
+        panels=[
+            Panel(
+                (-0.45, 1.2),
+                (SHOWN + 0.6, -1.8),
+                x="probability",
+                xticks=ticks,
+                yticks={},
+                look="grid",
+            )
+        ],
         draw=partial(_choice, rows),
         cases=cases,
     )
