@@ -24,6 +24,8 @@ def _sections(page: Path, site: Path) -> Iterator[dict[str, str]]:
     for formula in article.select(".math"):
         source = formula.text[2:-2]
         formula.string = "…" if re.search(r"[\\{_^]", source) else source
+    for row in article.select("tr"):
+        row.append(". ")  # so that a snippet can be one row
     title = _text(*article.select("h1"))
     # The innermost come first, and are taken out of the sections around them.
     for section in reversed(article.select("section[id], dl.py:has(> dt[id])")):

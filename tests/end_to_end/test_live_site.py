@@ -214,9 +214,8 @@ def test_a_slider_and_a_check_work_in_firefox(site):
         def frame():
             return firefox.execute_script("return document.querySelector('.scene svg').ariaLabel")
 
-        find("#exercise-odds .cm-content").send_keys(
-            keys.CONTROL, "a", keys.NULL, RIGHT.replace("\n    ", " ")
-        )
+        find("#exercise-odds .cm-content").send_keys(keys.CONTROL, "a")
+        webdriver.ActionChains(firefox).send_keys(RIGHT.replace("\n    ", " ")).perform()
         still = frame()
         find(".explorer [type=range]").send_keys(keys.HOME)
         wait.until(lambda _: frame() != still)

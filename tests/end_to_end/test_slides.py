@@ -111,7 +111,7 @@ def test_an_explorer_is_live_and_gives_the_keys_back_and_the_notes_open(site):
             arg=[page.query_selector(".present .scene"), still],
             timeout=60_000,
         )
-        page.keyboard.press("ArrowRight")
+        page.keyboard.press("PageDown")
         assert page.evaluate("deck.getIndices().h") == number + 1
         with page.expect_popup() as speakers:
             page.keyboard.press("s")

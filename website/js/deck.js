@@ -5,10 +5,15 @@ import "../slides.css";
 import { startExplorer } from "./explorer.js";
 
 document.querySelectorAll(".explorer").forEach(startExplorer);
-// A control that kept the focus would take the keys that turn the slides.
-addEventListener("pointerup", ({ target }) => {
-  if (target.matches("[type=range], button")) target.blur();
+// reveal.js ignores keys while a control has the focus. The arrows should move it, but not these.
+const TURNS = { " ": "next", PageDown: "next", PageUp: "prev" };
+addEventListener("keydown", (event) => {
+  if (!event.target.matches("input") || !TURNS[event.key]) return;
+  event.preventDefault();
+  event.target.blur();
+  window.deck[TURNS[event.key]]();
 });
+addEventListener("pointerup", ({ target }) => target.matches("button") && target.blur());
 for (const image of document.images) image.loading = "eager";
 
 await MathJax.startup.promise;

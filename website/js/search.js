@@ -35,7 +35,9 @@ export async function showResults(box) {
     tokenize: termsOf,
   });
   index.addAll(sections);
-  const options = { boost: { heading: 3, terms: 2 } };
+  // Someone who is stuck wants a lesson before the reference, unless they typed a function's name.
+  const boostDocument = (address) => (address.startsWith("docs/api") && !/_/.test(query) ? 0.5 : 1);
+  const options = { boost: { heading: 3, terms: 2 }, boostDocument };
   let found = index.search(query, options);
   if (!found.length) found = index.search(query, { ...options, fuzzy: 0.25, prefix: true });
   const rows = found.slice(0, SHOWN).map(({ id, page, heading, text, terms }) => {
