@@ -202,7 +202,7 @@ def test_the_round_trip(course, lms, tmp_path):
     said = softmax_grade(
         course, "run", NAME, download(version=2), "--sheet", sheet, "--allow-older"
     )
-    assert "perhaps withdrawn; for a zip of only some, pass --partial): Zoë" in said
+    assert "perhaps withdrawn; if not, give that zip with --partial): Zoë" in said
     assert f"--overwrite {lms.student(people[9])}" in said
     assert not re.search("Handed|Zoë", (course / "upload" / f"{NAME}.csv").read_text("utf-8"))
 

@@ -8,7 +8,7 @@ from softmax_utils.grading.gradebook.senders import LmsRecord, Sender
 from softmax_utils.grading.lms import history
 from softmax_utils.grading.lms.sheet import read_sheet
 from softmax_utils.grading.lms.standing import standing
-from softmax_utils.grading.lms.upload import choose_scores
+from softmax_utils.grading.lms.upload import choose_scores, note_a_new_sheet
 from softmax_utils.grading.problem import Problem
 from tests.helpers.made_up_class import NAME, Canvas, Moodle, as_csv
 
@@ -22,9 +22,9 @@ def chosen(cells, work, sent, is_new_sheet=True, overwrite=()):
         GradeRow("", str(n), status=status, score=score, max_score=25)
         for n, (status, score) in enumerate(work, start=1)
     ]
-    return choose_scores(
-        sheet, {p.number: p for p in sheet.people}, rows, sent, is_new_sheet, overwrite
-    )
+    if is_new_sheet:
+        note_a_new_sheet(sheet, sent)
+    return choose_scores(sheet, {p.number: p for p in sheet.people}, rows, sent, overwrite)
 
 
 def test_only_final_scores_are_uploaded_and_they_are_scaled():
@@ -67,6 +67,13 @@ def test_overwriting_is_remembered_until_the_lms_changes_again():
     assert chosen(["36"], work, sent, overwrite=["1"]).scores == {"1": "40"}
     assert chosen(["36"], work, sent, is_new_sheet=False).scores == {"1": "40"}
     assert chosen(["30"], work, sent).disputed == ["1"]
+    assert not chosen(["EX"], work, sent, overwrite=["1"]).scores
+
+
+def test_a_change_in_the_lms_is_noticed_even_while_the_work_is_not_final():
+    sent = {"1": ["", 40, 36]}
+    chosen(["40"], [("needs marking", 18)], sent)
+    assert chosen(["40"], [("graded", 18)], sent, is_new_sheet=False).disputed == ["1"]
 
 
 def adjusted(folder, *lines, header="assignment,student,points off,percent off,final score,reason"):

@@ -24,6 +24,7 @@ from .archive import read_download
 from .identity import identify
 from .sheet import MOODLE, Person, Sheet, read_sheet
 from .standing import standing
+from .upload import note_a_new_sheet
 
 
 class Delivery(NamedTuple):
@@ -57,6 +58,8 @@ def take_in(
     if given.sheet or text:
         titles = [assignment, next(cells.with_titles(edition))[0]]
         intake.sheet = read_sheet(text, titles, record.column)
+        if intake.has_new_sheet:
+            note_a_new_sheet(intake.sheet, record.replaceable)
     with tempfile.TemporaryDirectory(prefix=".unpacking-", dir=course.folder) as scratch:
         download, changed = (
             _unpack(given.zip, Path(scratch), intake, edition) if given.zip else ({}, {})

@@ -33,9 +33,7 @@ def write_scores(
     if not sheet or sheet.column is None:
         target.unlink(missing_ok=True)
         return Upload(), ["No scores to upload: that needs Canvas's or Moodle's sheet as --sheet."]
-    upload = choose_scores(
-        sheet, intake.people, rows, intake.record.replaceable, intake.has_new_sheet, overwrite
-    )
+    upload = choose_scores(sheet, intake.people, rows, intake.record.replaceable, overwrite)
     intake.record.save(course, assignment)
     write_whole(target, sheet.upload(upload.scores))
     already = f"; the sheet has {upload.unchanged} more already" if upload.unchanged else ""

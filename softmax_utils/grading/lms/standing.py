@@ -49,5 +49,5 @@ def _doubt(sender: Sender, status: str) -> str:
     if stated in ("No submission", "Reopened") and not sender.after_the_sheet:
         return f"the worksheet says {stated}, so this may have been withdrawn"
     if sender.absent_from:
-        return "not in the latest zip, so perhaps withdrawn; for a zip of only some, pass --partial"
+        return "not in the latest zip, so perhaps withdrawn; if not, give that zip with --partial"
     return ""

@@ -16,12 +16,18 @@ class Upload:
     troubles: list[str] = field(default_factory=list)  # for the instructor
 
 
+def note_a_new_sheet(sheet: Sheet, replaceable: dict[str, list[float | str]]) -> None:
+    """Where it has a score, only our latest may be replaced: an earlier one may have been typed."""
+    for person in sheet.people:
+        if sheet.column is not None and person.row[sheet.column].strip():
+            del replaceable.get(person.number, [])[:-1]
+
+
 def choose_scores(
     sheet: Sheet,
     people: Mapping[str, Person],
     rows: list[GradeRow],
     replaceable: dict[str, list[float | str]],
-    is_new_sheet: bool,
     overwrite: Collection[str] = (),
 ) -> Upload:
     """`replaceable` has, by number, what a cell last held with our knowledge and all sent since."""
@@ -38,10 +44,10 @@ def choose_scores(
             continue
         scale = (sheet.out_of or row.max_score) / row.max_score
         new, ours = round(row.score * scale, 2), replaceable.setdefault(person.number, [""])
-        if is_new_sheet and typed:
-            del ours[:-1]  # an earlier score of ours may have been typed back in
+        if typed.upper() == "EX":
+            upload.troubles.append(f"{row.who} is excused in the sheet, and stays so")
         # If another score was sent since this sheet, the LMS may hold that one by now.
-        if old == new and (old not in ours or ours == [old]):
+        elif old == new and (old not in ours or ours == [old]):
             ours[:] = [new]
             upload.unchanged += 1
         elif old in ours or row.student_id in overwrite:
@@ -49,8 +55,6 @@ def choose_scores(
             upload.scores[person.number] = f"{new:g}"
             if new == 0 and sheet.system == MOODLE:
                 upload.troubles.append(f"Moodle may skip a score of 0, so type it in for {row.who}")
-        elif typed.upper() == "EX":
-            upload.troubles.append(f"{row.who} is excused in the sheet, and stays so")
         else:
             ours[:] = [new if ours[-1] == "" else ours[-1]]  # so that no older sheet can hide this
             upload.disputed.append(row.student_id)

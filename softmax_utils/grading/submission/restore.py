@@ -29,7 +29,7 @@ def restore(submitted: list[NotebookNode], edition: NotebookNode) -> NotebookNod
 
     Only text is taken from the submission.
     """
-    submitted = [cell for cell in submitted if not cell.source.startswith(BANNERS)]
+    submitted = [cell for cell in submitted if name_of(cell) or not cell.source.startswith(BANNERS)]
     added: list[NotebookNode | None] = [
         None if is_retired(cell, edition) else _text_only(cell) for cell in submitted
     ]
