@@ -25,15 +25,12 @@ def stage(repository: str) -> None:
     shutil.copytree(ROOT / "docs", STAGE / "docs")
     for name in "CHANGELOG.md", "website/index.md", "website/get.md":
         shutil.copy(ROOT / name, STAGE)
-    readme, in_colab = (
-        (ROOT / "README.md").read_text("utf-8"),
-        colab.address(repository, LESSONS[0].name),
-    )
-    readme = (
-        readme.replace(colab.FROM_THE_README, in_colab)
-        if in_colab
-        else students_copy.without_colab(readme)
-    )
+    readme = (ROOT / "README.md").read_text("utf-8")
+    if in_colab := colab.address(repository, LESSONS[0].name):
+        readme = readme.replace(colab.FROM_THE_README, in_colab)
+        colab.write_branch(COLAB, LESSONS, repository)
+    else:
+        readme = students_copy.without_colab(readme)
     (STAGE / "README.md").write_text(readme, encoding="utf-8")
     runtime.assemble(STATIC)
     first = markup.Assets(STATIC, "_static").explorer(explorers.scores_and_temperature())
@@ -42,10 +39,8 @@ def stage(repository: str) -> None:
         folder.mkdir(parents=True)
     for lesson in LESSONS:
         print(lesson.name, flush=True)
-        notebook, elsewhere = (
-            pages.run(lesson, STATIC),
-            {"Open in Colab": colab.address(repository, lesson.name)},
-        )
+        notebook = pages.run(lesson, STATIC)
+        elsewhere = {"Open in Colab": colab.address(repository, lesson.name)}
         if slides.has_a_deck(notebook):
             elsewhere["Lecture slides"] = f"../slides/{lesson.stem}.html"
             deck = slides.deck(notebook, lesson.stem)
@@ -55,8 +50,6 @@ def stage(repository: str) -> None:
         )
         (STAGE / "downloads" / lesson.name).write_bytes(learners_copy(lesson))
     (STAGE / f"downloads/{students_copy.NAME}.zip").write_bytes(students_copy.as_zip())
-    if in_colab:
-        colab.write_branch(COLAB, LESSONS, repository)
 
 
 def sphinx(builder: str, target: Path, repository: str) -> int:

@@ -25,7 +25,6 @@ Each opens with its answers hidden, and its first cell installs the course. Prog
 long as Colab's runtime. The lessons are tested with Colab's versions of the libraries, but Colab's
 own front end has not been tried. This branch is generated.
 """
-IN_COLABS_WORDS = {"Run > Run All Above Selected Cell": "Runtime > Run before"}
 
 
 def address(repository: str, file: str) -> str:
@@ -55,9 +54,7 @@ def copy_of(lesson: Path, repository: str, wheel: str) -> bytes:
             r"\]\((\w+\.ipynb)", lambda m: f"]({address(repository, m[1])}", "".join(cell["source"])
         )
         text = text.replace("](../", f"]({repository}/blob/main/")
-        for jupyters, colabs in IN_COLABS_WORDS.items():
-            text = text.replace(jupyters, colabs)
-        cell["source"] = text
+        cell["source"] = text.replace("Run > Run All Above Selected Cell", "Runtime > Run before")
     first = {
         "cell_type": "code",
         "id": "install",

@@ -6,7 +6,8 @@ A saved widget refers to a kernel that is gone, and reopens as "model not found"
 from html import escape
 from typing import Any
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+from ..drawing.sliders.explorer import WIDGET_VIEW
+
 COMING_BACK = (
     "Python forgets a lesson's names when it stops, so to go on from a cell, select it and "
     "choose Run > Run All Above Selected Cell first."

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ..pictures.picture import Picture
     from .widget import Live
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _on_screen: dict[tuple[str | None, str], "Explorer"] = {}  # by cell and subject
 
 
@@ -104,7 +105,4 @@ class Explorer:
         data, metadata = self.still()._repr_mimebundle_()
         # By hand, since Colab's ipywidgets 7 has no method that gives it.
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}
-        return data | {
-            "application/vnd.jupyter.widget-view+json": view,
-            "text/plain": repr(self),
-        }, metadata
+        return data | {WIDGET_VIEW: view, "text/plain": repr(self)}, metadata

@@ -6,27 +6,21 @@ The test runs again on public draws, so the example gives none of the hidden inp
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ...checker import explanation, judge
 from ...checker.diagnosis import diagnose
-from ...checker.exercise import Case, Exercise
+from ...checker.exercise import Exercise
 from ...checker.judge import Kind
 from ...checker.verdict import Call
 from ..answer_key.mistakes import MISTAKES
 from .draws import Inputs
-from .hidden import PutOff, Trial
+from .hidden import Comparison, PutOff, Trial
 
 ROUNDS = 3  # of the test, since a small input can hide a fault by chance
 SMALL = 250  # numbers, in all the arguments together
-
-
-class Comparison(NamedTuple):
-    arguments: Case
-    part: int | None
-    tolerance: judge.Tolerance
 
 
 @dataclass
@@ -35,15 +29,8 @@ class Rehearsal(Trial):
 
     comparisons: list[Comparison] = field(default_factory=list)
 
-    def compare(
-        self,
-        case: str,
-        *arguments: Any,
-        part: int | None = None,
-        rtol: float = 1e-6,
-        atol: float = 1e-9,
-    ) -> None:
-        self.comparisons.append(Comparison(arguments, part, judge.Tolerance(rtol, atol)))
+    def _judge(self, case: str, comparison: Comparison) -> None:
+        self.comparisons.append(comparison)
 
     def _skip(self, *arguments: Any, **options: Any) -> None:
         """These checks have no wrong value to show."""

@@ -4,7 +4,7 @@ import hashlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,12 @@ class InDoubt(Exception):
     """The test failed, but the answer may still be right."""
 
 
+class Comparison(NamedTuple):
+    arguments: tuple[Any, ...]
+    part: int | None
+    tolerance: Tolerance
+
+
 @dataclass
 class Trial:
     """One student's function, and the ways to try it. Each `case` describes the input in words."""
@@ -65,9 +71,7 @@ class Trial:
         atol: float = 1e-9,
     ) -> None:
         """Require what the reference returns, or just one `part` of its tuple."""
-        outcome, wanted = self._run(case, arguments), self.reference(*arguments)
-        fault = judge.fault_of_result(outcome, wanted, Tolerance(rtol, atol), part)
-        self._refuse(fault, case, outcome, count=len(wanted) if isinstance(wanted, tuple) else 1)
+        self._judge(case, Comparison(arguments, part, Tolerance(rtol, atol)))
 
     def keeps_arguments(self, *arguments: Any) -> None:
         """Require that the answer changes none of its arguments in place."""
@@ -109,6 +113,12 @@ class Trial:
     def require(self, condition: bool | np.bool_, complaint: str) -> None:
         if not condition:
             raise WrongAnswer(f"{self.name} {complaint}")
+
+    def _judge(self, case: str, comparison: Comparison) -> None:
+        arguments, part, tolerance = comparison
+        outcome, wanted = self._run(case, arguments), self.reference(*arguments)
+        fault = judge.fault_of_result(outcome, wanted, tolerance, part)
+        self._refuse(fault, case, outcome, count=len(wanted) if isinstance(wanted, tuple) else 1)
 
     def _run(self, case: str, arguments: tuple[Any, ...]) -> Outcome:
         outcome = run_as_own_work(self.answer, arguments, self.helpers)
